@@ -1,0 +1,68 @@
+//! TableGen's record language: preprocessing, parsing and evaluation, with a source span on everything.
+//!
+//! This crate knows nothing about instructions. [`load`] turns a file into [`Records`].
+
+mod ast;
+mod diagnostic;
+mod eval;
+mod parse;
+mod preprocess;
+mod records;
+mod source;
+mod value;
+
+use std::path::{Path, PathBuf};
+
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use records::{Def, Records};
+pub use source::{File, Sources, Span};
+use value::Names;
+pub use value::{Bit, Dag, DagItem, RecordId, Symbol, Value};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// Input beyond these is refused, so that a runaway description stops quickly.
+mod limits {
+    pub const NESTING: usize = 256;
+    pub const INCLUDE_DEPTH: usize = 64;
+    pub const FILES: usize = 10_000;
+    pub const BITS: u32 = 65_536;
+    pub const RECURSION: usize = 2_000;
+    pub const LIST: usize = 1 << 20;
+    pub const STRING: usize = 1 << 26;
+    pub const RECORDS: usize = 1 << 20;
+    /// Enough for the deepest recursion in a debug build. Untouched pages cost nothing.
+    pub const STACK_BYTES: usize = 256 << 20;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Where `include` looks after the including file's own folder.
+    pub include_folders: Vec<PathBuf>,
+    /// Macros that are defined from the start.
+    pub defines: Vec<String>,
+    /// Names and texts of files that `include` finds without the disk.
+    pub builtins: Vec<(String, String)>,
+}
+
+/// Evaluates the file at `path`. Every file that is read is added to `sources`, even on failure.
+pub fn load(path: &Path, options: &Options, sources: &mut Sources) -> std::result::Result<Records, Diagnostics> {
+    let file = preprocess::read(path);
+    let file = file.map_err(|cause| Diagnostic::without_place(format!("cannot read {}: {cause}", path.display())));
+    load_file(file?, options, sources)
+}
+
+/// Like [`load`], for a file that is already in memory.
+pub fn load_file(file: File, options: &Options, sources: &mut Sources) -> std::result::Result<Records, Diagnostics> {
+    let work = || {
+        let mut records = Records::default();
+        let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
+        let statements = parse::parse(&unit, &mut records.names)?;
+        eval::evaluate(&statements, records)
+    };
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
+        let thread = thread.map_err(|cause| Diagnostic::without_place(format!("cannot start a thread: {cause}")))?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -147,6 +147,11 @@ pub fn float_bits(ty: Type, value: f64) -> u128 {
     }
 }
 
+/// The bits of the float of type `ty` that is nearest to a decimal or hexadecimal literal.
+pub fn parse_float(ty: Type, text: &str) -> Option<u128> {
+    with_float!(ty, F => F::from_str_r(text, Round::NearestTiesToEven).ok().map(|parsed| parsed.value.to_bits()))
+}
+
 /// Whether a float of type `ty` holds `value` without rounding.
 pub fn is_exact_float(ty: Type, value: f64) -> bool {
     match ty {

@@ -11,7 +11,7 @@ mod signature;
 mod types;
 
 pub use attributes::{Access, Flags, Order};
-pub use concrete::{Concrete, float_bits, fold, is_exact_float};
+pub use concrete::{Concrete, float_bits, fold, is_exact_float, parse_float};
 pub use meaning::{FloatOp, IntOp, Rounding, Term, is_defined, meaning};
 pub use op::{Effect, Info, Op};
 pub use signature::{Class, Signature, Slot};

@@ -48,8 +48,13 @@ pub enum FloatOp {
     Less,
     Convert(Type),
     /// Truncates and saturates; NaN gives zero.
-    ToInt { signed: bool, width: u32 },
-    FromInt { signed: bool },
+    ToInt {
+        signed: bool,
+        width: u32,
+    },
+    FromInt {
+        signed: bool,
+    },
 }
 
 /// A string of bits, known or symbolic.

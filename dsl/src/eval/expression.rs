@@ -1,0 +1,181 @@
+//! Expressions other than the `!` operators.
+
+use std::sync::Arc;
+
+use super::Evaluator;
+use super::convert::bits_of;
+use super::scope::Scope;
+use crate::ast::{self, Expr, ExprKind, Range};
+use crate::value::Type;
+use crate::{Bit, Dag, DagItem, Diagnostic, Result, Span, Value, limits};
+
+/// Refuses a list or a string that is about to outgrow `limit`.
+pub(super) fn check_size(size: u64, limit: usize, span: Span) -> Result<()> {
+    if size > limit as u64 {
+        return Err(Diagnostic::new(span, format!("this has {size} elements; the limit is {limit}")));
+    }
+    Ok(())
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn typed(&mut self, expr: &'a Expr, scope: &Scope<'a>, ty: &Type) -> Result<Value> {
+        let value = self.value(expr, scope)?;
+        self.convert(value, ty, expr.span)
+    }
+
+    pub(super) fn int(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<i64> {
+        let value = self.value(expr, scope)?;
+        self.number(&value, expr.span)
+    }
+
+    pub(super) fn value(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
+        match &expr.kind {
+            ExprKind::Literal(value) => Ok(value.clone()),
+            _ => self.nested(expr.span, |this| this.compound(expr, scope)),
+        }
+    }
+
+    fn compound(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
+        let span = expr.span;
+        Ok(match &expr.kind {
+            ExprKind::Literal(value) => value.clone(),
+            ExprKind::Name(symbol) => self.look_up(*symbol, span, scope)?,
+            ExprKind::List(items, ty) => {
+                let list = Value::List(items.iter().map(|item| self.value(item, scope)).collect::<Result<_>>()?);
+                match ty {
+                    Some(ty) => self.convert(list, &Type::List(Arc::new(self.resolve_type(ty)?)), span)?,
+                    None => list,
+                }
+            }
+            ExprKind::Bits(items) => self.bits(items, scope)?,
+            ExprKind::Dag(items) => self.dag(items, scope, span)?,
+            ExprKind::Instance(parent) => Value::Record(self.instance(parent, scope)?),
+            ExprKind::Member(base, name) => match self.value(base, scope)? {
+                Value::Record(id) => self.field(id, name.symbol, name.span)?,
+                other => return Err(self.expected("a record", &other, base.span)),
+            },
+            ExprKind::Slice(base, ranges, is_list) => {
+                let items = self.list(base, scope)?;
+                match &ranges[..] {
+                    [Range { first, last: None }]
+                        if !is_list && !matches!(self.value(first, scope)?, Value::List(_)) =>
+                    {
+                        items[self.indices(ranges, scope, items.len())?[0]].clone()
+                    }
+                    _ => Value::List(
+                        self.indices(ranges, scope, items.len())?.iter().map(|&at| items[at].clone()).collect(),
+                    ),
+                }
+            }
+            ExprKind::BitSlice(base, ranges) => {
+                let bits = match self.value(base, scope)? {
+                    Value::Bits(bits) => bits,
+                    other => bits_of(self.number(&other, base.span)?, 64),
+                };
+                Value::Bits(self.indices(ranges, scope, bits.len())?.iter().rev().map(|&at| bits[at]).collect())
+            }
+            ExprKind::Paste(parts) => {
+                let first = self.value(&parts[0], scope)?;
+                self.paste(first, parts, scope, span)?
+            }
+            ExprKind::Operator(operator, ty, operands) => {
+                let ty = ty.as_ref().map(|ty| self.resolve_type(ty)).transpose()?;
+                self.operator(operator.0, ty, operands, scope, span)?
+            }
+        })
+    }
+
+    pub(super) fn list(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Arc<[Value]>> {
+        match self.value(expr, scope)? {
+            Value::List(items) => Ok(items),
+            other => Err(self.expected("a list", &other, expr.span)),
+        }
+    }
+
+    /// Evaluates part of a name, in which a word that is not local stands for itself.
+    pub(super) fn name_part(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
+        match &expr.kind {
+            ExprKind::Name(symbol) => self
+                .local_value(*symbol, expr.span, scope)
+                .unwrap_or_else(|| Ok(Value::String(self.records.names.text(*symbol).clone()))),
+            ExprKind::Paste(parts) => {
+                let first = self.name_part(&parts[0], scope)?;
+                self.paste(first, parts, scope, expr.span)
+            }
+            _ => self.value(expr, scope),
+        }
+    }
+
+    fn paste(&mut self, first: Value, parts: &'a [Expr], scope: &Scope<'a>, span: Span) -> Result<Value> {
+        if let Value::List(items) = first {
+            let mut items = items.to_vec();
+            for part in &parts[1..] {
+                items.extend_from_slice(&self.list(part, scope)?);
+                check_size(items.len() as u64, limits::LIST, span)?;
+            }
+            return Ok(Value::List(items.into()));
+        }
+        let mut text = self.spell(&first, parts[0].span)?.to_string();
+        for part in &parts[1..] {
+            let value = self.name_part(part, scope)?;
+            text += &self.spell(&value, part.span)?;
+            check_size(text.len() as u64, limits::STRING, span)?;
+        }
+        Ok(Value::string(text))
+    }
+
+    fn bits(&mut self, items: &'a [Expr], scope: &Scope<'a>) -> Result<Value> {
+        let mut bits = vec![];
+        for item in items.iter().rev() {
+            match self.value(item, scope)? {
+                Value::Bits(more) => bits.extend_from_slice(&more),
+                Value::Unset => bits.push(Bit::Unset),
+                Value::Int(bit @ (0 | 1)) => bits.push(Bit::Known(bit == 1)),
+                other => return Err(self.expected("a bit", &other, item.span)),
+            }
+        }
+        Ok(Value::Bits(bits.into()))
+    }
+
+    fn dag(&mut self, items: &'a [ast::DagItem], scope: &Scope<'a>, span: Span) -> Result<Value> {
+        let mut item = |item: &'a ast::DagItem| {
+            let value = item.value.as_ref().map_or(Ok(Value::Unset), |expr| self.value(expr, scope))?;
+            Ok(DagItem { value, name: item.name.clone(), span: item.span })
+        };
+        // The operator stands for the whole dag in messages.
+        let operator = DagItem { span, ..item(&items[0])? };
+        let arguments = items[1..].iter().map(item).collect::<Result<_>>()?;
+        Ok(Value::Dag(Arc::new(Dag { operator, arguments })))
+    }
+
+    /// The values of ranges such as `0...3, 7`. A list stands for its items.
+    pub(super) fn ranges(&mut self, ranges: &'a [Range], scope: &Scope<'a>) -> Result<Vec<Value>> {
+        let mut values = vec![];
+        for Range { first, last } in ranges {
+            match (self.value(first, scope)?, last) {
+                (Value::List(items), None) => values.extend_from_slice(&items),
+                (value, _) => {
+                    let from = self.number(&value, first.span)?;
+                    let to = last.as_ref().map_or(Ok(from), |last| self.int(last, scope))?;
+                    let length = from.abs_diff(to);
+                    check_size(length.saturating_add(1), limits::LIST, first.span)?;
+                    values.extend(
+                        (0..=length as i64).map(|step| Value::Int(if from < to { from + step } else { from - step })),
+                    );
+                }
+            }
+        }
+        Ok(values)
+    }
+
+    /// Ranges as positions in something of `length` elements.
+    pub(super) fn indices(&mut self, ranges: &'a [Range], scope: &Scope<'a>, length: usize) -> Result<Vec<usize>> {
+        let span = ranges[0].first.span;
+        let index = |this: &Self, value: &Value| {
+            let number = this.number(value, span)?;
+            let index = usize::try_from(number).ok().filter(|&index| index < length);
+            index.ok_or_else(|| Diagnostic::new(span, format!("index {number} is outside the {length} elements")))
+        };
+        self.ranges(ranges, scope)?.iter().map(|value| index(self, value)).collect()
+    }
+}

@@ -1,0 +1,313 @@
+//! Builds one record from its classes, `let`s and body.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::scope::{Entry, Lazy, Scope};
+use super::{Class, Context, Evaluator, Lets};
+use crate::ast::{Binding, Body, Check, Declaration, Expr, Item, Name, Parent};
+use crate::records::{Field, Record};
+use crate::value::Type;
+use crate::{Bit, Diagnostic, RecordId, Result, Span, Symbol, Value, limits};
+
+/// What is left to do for a record that is being built.
+pub(super) struct Draft<'a> {
+    record: RecordId,
+    /// One for each of the record's fields.
+    fields: Vec<Pending<'a>>,
+    arguments: Vec<Rc<Lazy<'a>>>,
+    checks: Vec<(&'a Check, Scope<'a>)>,
+}
+
+enum Pending<'a> {
+    /// The expression for the whole field, and then the `let`s for some of its bits.
+    Written(Option<(&'a Expr, Scope<'a>)>, Lets<'a>),
+    Evaluating,
+    Done,
+}
+
+/// For each parameter, the argument that the caller gave.
+type Arguments<'a> = Vec<Option<Rc<Lazy<'a>>>>;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn record(&self, id: RecordId) -> &Record {
+        &self.records.all[id.0 as usize]
+    }
+
+    /// The innermost record that is being built, and what is left to do for it.
+    fn current(&mut self) -> (&mut Record, &mut Draft<'a>) {
+        let draft = self.drafts.last_mut().expect("a record is being built");
+        (&mut self.records.all[draft.record.0 as usize], draft)
+    }
+
+    pub(super) fn define(
+        &mut self,
+        name: Option<String>,
+        span: Span,
+        body: &'a Body,
+        context: &Context<'a>,
+    ) -> Result<RecordId> {
+        let trail = std::iter::once(span).chain(context.defms().map(|defm| defm.span)).collect();
+        let id = self.create(name, trail)?;
+        self.records.all[id.0 as usize].is_anonymous |= context.defm.as_ref().is_some_and(|defm| defm.is_anonymous);
+        self.build(id, |this| {
+            this.apply_body(body, &context.scope.with(Entry::Fields(body, id)), &context.lets)?;
+            for defm in context.defms() {
+                defm.classes.iter().try_for_each(|parent| this.inherit(parent, &defm.context.scope))?;
+                defm.context.lets.iter().try_for_each(|(binding, scope)| this.assign(binding, scope))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The record that `Class<arguments>` stands for.
+    pub(super) fn instance(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<RecordId> {
+        let class = self.class(parent.name)?;
+        let (_, arguments) = self.bind(class.parameters, class.span, parent, caller, Scope::default())?;
+        let values = arguments.iter().map(|argument| argument.as_ref().map(|lazy| self.force(lazy)).transpose());
+        let key = (parent.name.symbol, values.collect::<Result<_>>()?);
+        if let Some(&id) = self.instances.get(&key) {
+            return Ok(id);
+        }
+        let id = self.create(None, vec![parent.span])?;
+        self.instances.insert(key, id);
+        self.build(id, |this| this.apply_class(&class, parent, arguments))
+    }
+
+    fn create(&mut self, name: Option<String>, trail: Vec<Span>) -> Result<RecordId> {
+        if self.records.all.len() >= limits::RECORDS {
+            return Err(Diagnostic::new(trail[0], format!("there are more than {} records", limits::RECORDS)));
+        }
+        let is_anonymous = name.is_none();
+        let name = name.unwrap_or_else(|| self.anonymous_name());
+        let name = self.records.names.intern(&name);
+        if let Some(&earlier) = self.records.by_name.get(&name) {
+            return Err(self.defined_twice(name, trail[0], self.record(earlier).trail[0]));
+        }
+        let id = RecordId(self.records.all.len() as u32);
+        self.records.by_name.insert(name, id);
+        self.records.all.push(Record { name, is_anonymous, trail, classes: vec![], fields: vec![] });
+        Ok(id)
+    }
+
+    fn build(&mut self, id: RecordId, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<RecordId> {
+        self.drafts.push(Draft { record: id, fields: vec![], arguments: vec![], checks: vec![] });
+        let result = write(self).and_then(|()| self.finish(id));
+        self.drafts.pop();
+        result.map(|()| id).map_err(|error| error.within(&self.record(id).trail))
+    }
+
+    fn finish(&mut self, id: RecordId) -> Result<()> {
+        for (check, scope) in std::mem::take(&mut self.current().1.checks) {
+            self.check(check, &scope)?;
+        }
+        for index in 0..self.record(id).fields.len() {
+            self.settle(id, index)?;
+        }
+        std::mem::take(&mut self.current().1.arguments).iter().try_for_each(|lazy| self.force(lazy).map(drop))
+    }
+
+    /// Pairs the arguments of `call` with `parameters`, and adds them to `scope`.
+    pub(super) fn bind(
+        &mut self,
+        parameters: &'a [Declaration],
+        declared: Span,
+        call: &'a Parent,
+        caller: &Scope<'a>,
+        scope: Scope<'a>,
+    ) -> Result<(Scope<'a>, Arguments<'a>)> {
+        let mismatch = |span: Span, message: String| Diagnostic::new(span, message).label(declared, "declared here");
+        let mut arguments: Arguments = vec![None; parameters.len()];
+        let mut has_named = false;
+        for (position, (name, expr)) in call.arguments.iter().enumerate() {
+            let index = match name {
+                Some(name) => {
+                    parameters.iter().position(|known| known.name.symbol == name.symbol).ok_or_else(|| {
+                        self.unknown(
+                            "parameter",
+                            name.symbol,
+                            name.span,
+                            parameters.iter().map(|known| known.name.symbol),
+                        )
+                    })?
+                }
+                None if has_named => {
+                    return Err(Diagnostic::new(expr.span, "this argument must come before the named ones"));
+                }
+                None => position,
+            };
+            has_named |= name.is_some();
+            let Some(parameter) = parameters.get(index) else {
+                let (class, given) = (self.text(call.name.symbol), call.arguments.len());
+                return Err(mismatch(
+                    expr.span,
+                    format!("`{class}` takes {} arguments, not {given}", parameters.len()),
+                ));
+            };
+            let ty = Some(self.resolve_type(&parameter.ty)?);
+            if arguments[index]
+                .replace(Rc::new(Lazy { expr, scope: caller.clone(), ty, value: OnceCell::new() }))
+                .is_some()
+            {
+                return Err(Diagnostic::new(
+                    expr.span,
+                    format!("`{}` is given twice", self.text(parameter.name.symbol)),
+                ));
+            }
+        }
+        if let Some((missing, _)) = parameters.iter().zip(&arguments).find(|(p, a)| p.value.is_none() && a.is_none()) {
+            let (class, name) = (self.text(call.name.symbol), self.text(missing.name.symbol));
+            return Err(mismatch(call.span, format!("`{class}` needs a value for `{name}`")));
+        }
+        Ok((self.enter(parameters, &arguments, scope)?, arguments))
+    }
+
+    fn enter(
+        &self,
+        parameters: &'a [Declaration],
+        arguments: &Arguments<'a>,
+        mut scope: Scope<'a>,
+    ) -> Result<Scope<'a>> {
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            let lazy = match (argument, &parameter.value) {
+                (Some(given), _) => given.clone(),
+                (None, Some(expr)) => {
+                    let ty = Some(self.resolve_type(&parameter.ty)?);
+                    Rc::new(Lazy { expr, scope: scope.clone(), ty, value: OnceCell::new() })
+                }
+                (None, None) => continue,
+            };
+            scope = scope.with(Entry::Lazy(parameter.name.symbol, lazy));
+        }
+        Ok(scope)
+    }
+
+    fn inherit(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<()> {
+        let class = self.class(parent.name)?;
+        let (_, arguments) = self.bind(class.parameters, class.span, parent, caller, Scope::default())?;
+        self.nested(parent.span, |this| this.apply_class(&class, parent, arguments))
+    }
+
+    fn apply_class(&mut self, class: &Class<'a>, parent: &Parent, arguments: Arguments<'a>) -> Result<()> {
+        let (record, draft) = self.current();
+        let (id, name) = (draft.record, record.name);
+        let name = Value::String(self.records.names.text(name).clone());
+        let scope =
+            self.enter(class.parameters, &arguments, class.context.scope.with(Entry::Value(self.name_symbol, name)))?;
+        self.current().1.arguments.extend(arguments.into_iter().flatten());
+        self.apply_body(class.body, &scope.with(Entry::Fields(class.body, id)), &class.context.lets)?;
+        if self.record(id).classes.contains(&parent.name.symbol) {
+            return Err(Diagnostic::new(
+                parent.span,
+                format!("`{}` is inherited twice", self.text(parent.name.symbol)),
+            ));
+        }
+        self.current().0.classes.push(parent.name.symbol);
+        Ok(())
+    }
+
+    fn apply_body(&mut self, body: &'a Body, scope: &Scope<'a>, lets: &Lets<'a>) -> Result<()> {
+        body.parents.iter().try_for_each(|parent| self.inherit(parent, scope))?;
+        lets.iter().try_for_each(|(binding, scope)| self.assign(binding, scope))?;
+        let mut scope = scope.clone();
+        for item in &body.items {
+            match item {
+                Item::Field(field) => self.declare(field, &scope)?,
+                Item::Let(binding) => self.assign(binding, &scope)?,
+                Item::Defvar(name, expr) => {
+                    let lazy = Lazy { expr, scope: scope.clone(), ty: None, value: OnceCell::new() };
+                    scope = scope.with(Entry::Lazy(name.symbol, Rc::new(lazy)));
+                }
+                Item::Check(check) => self.current().1.checks.push((check, scope.clone())),
+            }
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, field: &'a Declaration, scope: &Scope<'a>) -> Result<()> {
+        let Name { symbol: name, span } = field.name;
+        let ty = self.resolve_type(&field.ty)?;
+        let pending = Pending::Written(field.value.as_ref().map(|expr| (expr, scope.clone())), vec![]);
+        let (record, draft) = self.current();
+        if let Some(index) = record.fields.iter().position(|known| known.name == name) {
+            draft.fields[index] = pending;
+        } else {
+            record.fields.push(Field { name, ty, value: Value::Unset, span });
+            draft.fields.push(pending);
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, binding: &'a Binding, scope: &Scope<'a>) -> Result<()> {
+        let id = self.current().1.record;
+        let index = self.field_index(id, binding.name.symbol, binding.name.span)?;
+        match &mut self.current().1.fields[index] {
+            Pending::Written(_, parts) if !binding.bits.is_empty() => parts.push((binding, scope.clone())),
+            pending => *pending = Pending::Written(Some((&binding.value, scope.clone())), vec![]),
+        }
+        Ok(())
+    }
+
+    fn field_index(&self, id: RecordId, name: Symbol, span: Span) -> Result<usize> {
+        let names = || self.record(id).fields.iter().map(|field| field.name);
+        names().position(|known| known == name).ok_or_else(|| self.unknown("field", name, span, names()))
+    }
+
+    pub(super) fn field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
+        let index = self.field_index(id, name, span)?;
+        self.settle(id, index)?;
+        Ok(self.record(id).fields[index].value.clone())
+    }
+
+    /// A field as its own record reads it: bits that have no value keep their name.
+    pub(super) fn own_field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
+        Ok(match self.field(id, name, span)? {
+            Value::Bits(bits) if bits.contains(&Bit::Unset) => {
+                let named = |(&bit, index)| if bit == Bit::Unset { Bit::Field(name, index) } else { bit };
+                Value::Bits(bits.iter().zip(0..).map(named).collect())
+            }
+            value => value,
+        })
+    }
+
+    /// Evaluates a field if that has not been done.
+    fn settle(&mut self, id: RecordId, index: usize) -> Result<()> {
+        let Some(draft) = self.drafts.iter().rposition(|draft| draft.record == id) else { return Ok(()) };
+        let pending = &mut self.drafts[draft].fields[index];
+        if matches!(pending, Pending::Done) {
+            return Ok(());
+        }
+        let pending = std::mem::replace(pending, Pending::Evaluating);
+        let Field { name, ref ty, mut span, .. } = self.record(id).fields[index];
+        let Pending::Written(whole, parts) = pending else {
+            return Err(Diagnostic::new(span, format!("`{}` depends on itself", self.text(name))));
+        };
+        let ty = ty.clone();
+        let mut value = match whole {
+            Some((expr, scope)) => {
+                span = self.origin(expr, &scope);
+                self.typed(expr, &scope, &ty)?
+            }
+            None => self.convert(Value::Unset, &ty, span)?,
+        };
+        for (binding, scope) in parts {
+            value = self.set_bits(value, binding, &scope)?;
+        }
+        let field = &mut self.records.all[id.0 as usize].fields[index];
+        (field.value, field.span) = (value, span);
+        self.drafts[draft].fields[index] = Pending::Done;
+        Ok(())
+    }
+
+    fn set_bits(&mut self, value: Value, binding: &'a Binding, scope: &Scope<'a>) -> Result<Value> {
+        let Value::Bits(bits) = value else {
+            return Err(self.expected("a field of `bits`", &value, binding.name.span));
+        };
+        let mut bits = bits.to_vec();
+        let positions = self.indices(&binding.bits, scope, bits.len())?;
+        if let Value::Bits(new) = self.typed(&binding.value, scope, &Type::Bits(positions.len() as u32))? {
+            positions.iter().rev().zip(&*new).for_each(|(&position, &bit)| bits[position] = bit);
+        }
+        Ok(Value::Bits(bits.into()))
+    }
+}

@@ -1,0 +1,104 @@
+//! What names stand for.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::Evaluator;
+use crate::ast::{Body, Expr, ExprKind};
+use crate::value::Type;
+use crate::{RecordId, Result, Span, Symbol, Value};
+
+/// The local names, innermost first.
+#[derive(Clone, Default)]
+pub(super) struct Scope<'a>(Option<Rc<(Entry<'a>, Scope<'a>)>>);
+
+pub(super) enum Entry<'a> {
+    Value(Symbol, Value),
+    /// A value made from a multiclass's `NAME`. A def that is named with one gets no prefix.
+    FromName(Symbol, Value),
+    Lazy(Symbol, Rc<Lazy<'a>>),
+    /// The fields of a record, as far as this body knows of them.
+    Fields(&'a Body, RecordId),
+}
+
+/// A template argument or a variable of a body, which may depend on fields that are not final yet.
+pub(super) struct Lazy<'a> {
+    pub expr: &'a Expr,
+    pub scope: Scope<'a>,
+    pub ty: Option<Type>,
+    pub value: OnceCell<Value>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn with(&self, entry: Entry<'a>) -> Scope<'a> {
+        Scope(Some(Rc::new((entry, self.clone()))))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
+        std::iter::successors(self.0.as_deref(), |link| link.1.0.as_deref()).map(|link| &link.0)
+    }
+
+    pub fn depends_on_name(&self, expr: &Expr) -> bool {
+        expr.mentions(&|symbol| {
+            self.entries().any(|entry| matches!(entry, Entry::FromName(name, _) if *name == symbol))
+        })
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    fn local<'s>(&self, symbol: Symbol, span: Span, scope: &'s Scope<'a>) -> Option<&'s Entry<'a>> {
+        scope.entries().find(|entry| match entry {
+            Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) => *name == symbol,
+            Entry::Fields(body, _) => {
+                let earlier = body.parents.iter().take_while(|parent| parent.span.end <= span.start);
+                let mut classes = earlier.filter_map(|parent| self.classes.get(&parent.name.symbol));
+                body.declared.get(&symbol).is_some_and(|&at| at <= span.start)
+                    || classes.any(|class| class.fields.contains(&symbol))
+            }
+        })
+    }
+
+    pub(super) fn local_value(&mut self, symbol: Symbol, span: Span, scope: &Scope<'a>) -> Option<Result<Value>> {
+        Some(match self.local(symbol, span, scope)? {
+            Entry::Value(_, value) | Entry::FromName(_, value) => Ok(value.clone()),
+            Entry::Lazy(_, lazy) => self.force(lazy),
+            Entry::Fields(_, record) => self.own_field(*record, symbol, span),
+        })
+    }
+
+    pub(super) fn look_up(&mut self, symbol: Symbol, span: Span, scope: &Scope<'a>) -> Result<Value> {
+        if let Some(value) = self.local_value(symbol, span, scope) {
+            return value;
+        }
+        let global = self.records.by_name.get(&symbol).map(|&id| Value::Record(id));
+        global.or_else(|| self.globals.get(&symbol).cloned()).ok_or_else(|| {
+            let locals = scope.entries().flat_map(|entry| match entry {
+                Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) => vec![*name],
+                Entry::Fields(_, id) => self.record(*id).fields.iter().map(|field| field.name).collect(),
+            });
+            let globals = self.records.by_name.keys().chain(self.globals.keys()).copied();
+            self.unknown("name", symbol, span, locals.chain(globals))
+        })
+    }
+
+    pub(super) fn force(&mut self, lazy: &Lazy<'a>) -> Result<Value> {
+        if let Some(value) = lazy.value.get() {
+            return Ok(value.clone());
+        }
+        let value = match &lazy.ty {
+            Some(ty) => self.typed(lazy.expr, &lazy.scope, ty)?,
+            None => self.value(lazy.expr, &lazy.scope)?,
+        };
+        Ok(lazy.value.get_or_init(|| value).clone())
+    }
+
+    /// Where the value of `expr` was written: a template argument is followed back to its caller.
+    pub(super) fn origin(&self, expr: &Expr, scope: &Scope<'a>) -> Span {
+        if let ExprKind::Name(symbol) = expr.kind
+            && let Some(Entry::Lazy(_, lazy)) = self.local(symbol, expr.span, scope)
+        {
+            return self.origin(lazy.expr, &lazy.scope);
+        }
+        expr.span
+    }
+}

@@ -1,0 +1,359 @@
+//! From the grammar's pairs to the syntax tree.
+
+use pest::Parser as _;
+use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::Pairs;
+
+use crate::ast::*;
+use crate::preprocess::Unit;
+use crate::{Bit, Diagnostic, Names, Result, Span, Value, limits};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "grammar.pest"]
+struct Grammar;
+
+type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+
+pub(crate) fn parse(unit: &Unit, names: &mut Names) -> Result<Vec<Statement>> {
+    let pairs = Grammar::parse(Rule::file, &unit.text).map_err(|error| syntax_error(unit, &error))?;
+    Parser { unit, names, includes: unit.includes.iter() }.statements(pairs)
+}
+
+fn syntax_error(unit: &Unit, error: &pest::error::Error<Rule>) -> Diagnostic {
+    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+    let rules = match &error.variant {
+        ErrorVariant::ParsingError { positives, .. } => &positives[..],
+        ErrorVariant::CustomError { .. } => &[],
+    };
+    let mut wanted: Vec<&str> = rules.iter().filter_map(|&rule| describe(rule)).collect();
+    wanted.sort_unstable_by_key(|text| (!text.starts_with('`'), *text));
+    wanted.dedup();
+    let rest = &unit.text[at..];
+    let is_word = |character: char| character == '_' || character.is_alphanumeric();
+    let found = &rest[..rest.ceil_char_boundary(rest.find(|next| !is_word(next)).unwrap_or(rest.len()).max(1))];
+    let shown = if found.is_empty() { "the end of the file".into() } else { format!("`{}`", found.escape_debug()) };
+    let message = format!("expected {}, found {shown}", wanted.join(" or "));
+    // What is missing at the end of a line is shown there, not before the next line's first word.
+    let previous = unit.text[..at].trim_end().len();
+    let lacks_punctuation = wanted.first().is_some_and(|text| text.starts_with('`'));
+    let range = if lacks_punctuation || found.is_empty() { previous..previous } else { at..at + found.len() };
+    Diagnostic::new(Span::new(unit.file, range), message)
+}
+
+fn describe(rule: Rule) -> Option<&'static str> {
+    Some(match rule {
+        Rule::semicolon => "`;`",
+        Rule::body => "`;` or `{`",
+        Rule::comma => "`,`",
+        Rule::equals => "`=`",
+        Rule::close_angle => "`>`",
+        Rule::close_brace => "`}`",
+        Rule::close_bracket => "`]`",
+        Rule::close_paren => "`)`",
+        Rule::in_word => "`in`",
+        Rule::then_word => "`then`",
+        Rule::statement | Rule::block | Rule::keyword | Rule::EOI => "a statement",
+        Rule::name | Rule::parent | Rule::binding => "a name",
+        Rule::type_name | Rule::declaration => "a type",
+        Rule::value | Rule::dag_item | Rule::range | Rule::ranges => "a value",
+        Rule::variable => "a `$` name",
+        Rule::integer => "a number",
+        _ => return None,
+    })
+}
+
+/// The children of a pair, in the order that the grammar guarantees.
+struct Children<'a>(Pairs<'a, Rule>);
+
+impl<'a> Children<'a> {
+    fn take(&mut self) -> Pair<'a> {
+        self.0.next().expect("the grammar has this child")
+    }
+
+    fn optional(&mut self, rule: Rule) -> Option<Pair<'a>> {
+        self.0.peek().filter(|pair| pair.as_rule() == rule).map(|_| self.take())
+    }
+}
+
+fn children(pair: Pair) -> Children {
+    Children(pair.into_inner())
+}
+
+struct Parser<'a> {
+    unit: &'a Unit,
+    names: &'a mut Names,
+    includes: std::slice::Iter<'a, Unit>,
+}
+
+impl Parser<'_> {
+    fn span(&self, pair: &Pair) -> Span {
+        let start = pair.as_span().start();
+        Span::new(self.unit.file, start..start + pair.as_str().trim_end().len())
+    }
+
+    fn name(&mut self, pair: Pair) -> Name {
+        Name { symbol: self.names.intern(pair.as_str().trim_matches('"')), span: self.span(&pair) }
+    }
+
+    fn each<'p, T>(
+        &mut self,
+        pairs: impl Iterator<Item = Pair<'p>>,
+        read: impl Fn(&mut Self, Pair<'p>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        pairs.map(|pair| read(self, pair)).collect()
+    }
+
+    fn statements(&mut self, pairs: Pairs<Rule>) -> Result<Vec<Statement>> {
+        let statements = pairs.filter(|pair| pair.as_rule() == Rule::statement);
+        self.each(statements, |parser, pair| parser.statement(children(pair).take()))
+    }
+
+    fn block(&mut self, pair: Option<Pair>) -> Result<Vec<Statement>> {
+        pair.map_or(Ok(vec![]), |pair| self.statements(pair.into_inner()))
+    }
+
+    fn statement(&mut self, pair: Pair) -> Result<Statement> {
+        let (rule, span) = (pair.as_rule(), self.span(&pair));
+        let mut parts = children(pair);
+        Ok(match rule {
+            Rule::include => {
+                let unit = self.includes.next().ok_or_else(|| Diagnostic::new(span, "this file was not read"))?;
+                Statement::Include(parse(unit, self.names)?)
+            }
+            Rule::def | Rule::defm => {
+                let name = parts.optional(Rule::name_value).map(|pair| self.value(pair)).transpose()?;
+                let head = name.as_ref().map_or(Span { end: span.start + 3, ..span }, |name| span.to(name.span));
+                if rule == Rule::def {
+                    Statement::Def(head, name, self.body(parts)?)
+                } else {
+                    Statement::Defm(head, name, self.parents(parts.take())?)
+                }
+            }
+            Rule::class | Rule::multiclass => {
+                let name = self.name(parts.take());
+                let parameters = self.each(parts.take().into_inner(), Self::declaration)?;
+                if rule == Rule::class {
+                    Statement::Class(name, parameters, self.body(parts)?)
+                } else {
+                    Statement::Multiclass(name, parameters, self.parents(parts.take())?, self.block(parts.0.next())?)
+                }
+            }
+            Rule::defvar => Statement::Defvar(self.name(parts.take()), self.value(parts.take())?),
+            Rule::defset => {
+                Statement::Defset(self.type_name(parts.take())?, self.name(parts.take()), self.block(parts.0.next())?)
+            }
+            Rule::deftype => Statement::Deftype(self.name(parts.take()), self.type_name(parts.take())?),
+            Rule::let_in => {
+                let bindings = self.each(std::iter::from_fn(|| parts.optional(Rule::binding)), Self::binding)?;
+                Statement::Let(bindings, self.block(parts.0.next())?)
+            }
+            Rule::foreach => {
+                let (name, over) = (self.name(parts.take()), parts.take());
+                let ranges = if over.as_rule() == Rule::range { vec![self.range(over)?] } else { self.ranges(over)? };
+                Statement::Foreach(name, ranges, self.block(parts.0.next())?)
+            }
+            Rule::if_then => {
+                Statement::If(self.value(parts.take())?, self.block(parts.0.next())?, self.block(parts.0.next())?)
+            }
+            _ => Statement::Check(self.check(parts)?),
+        })
+    }
+
+    fn check(&mut self, mut parts: Children) -> Result<Check> {
+        let first = self.value(parts.take())?;
+        Ok(match parts.0.next() {
+            Some(message) => Check::Assert(first, self.value(message)?),
+            None => Check::Dump(first),
+        })
+    }
+
+    fn body(&mut self, mut parts: Children) -> Result<Body> {
+        let mut body = Body { parents: self.parents(parts.take())?, items: vec![], declared: Default::default() };
+        for pair in parts.take().into_inner() {
+            body.items.push(match pair.as_rule() {
+                Rule::binding => Item::Let(self.binding(pair)?),
+                Rule::declaration => {
+                    let field = self.declaration(pair)?;
+                    body.declared.entry(field.name.symbol).or_insert(field.name.span.end);
+                    Item::Field(field)
+                }
+                Rule::defvar => {
+                    let mut parts = children(pair);
+                    Item::Defvar(self.name(parts.take()), self.value(parts.take())?)
+                }
+                _ => Item::Check(self.check(children(pair))?),
+            });
+        }
+        Ok(body)
+    }
+
+    fn declaration(&mut self, pair: Pair) -> Result<Declaration> {
+        let mut parts = children(pair);
+        parts.optional(Rule::field_word);
+        let (ty, name) = (self.type_name(parts.take())?, self.name(parts.take()));
+        Ok(Declaration { ty, name, value: parts.0.next().map(|pair| self.value(pair)).transpose()? })
+    }
+
+    fn binding(&mut self, pair: Pair) -> Result<Binding> {
+        let mut parts = children(pair);
+        let name = self.name(parts.take());
+        let bits = parts.optional(Rule::ranges).map_or(Ok(vec![]), |pair| self.ranges(pair))?;
+        Ok(Binding { name, bits, value: self.value(parts.take())? })
+    }
+
+    fn parents(&mut self, pair: Pair) -> Result<Vec<Parent>> {
+        self.each(pair.into_inner(), |parser, pair| {
+            let span = parser.span(&pair);
+            let mut parts = children(pair);
+            Ok(Parent { name: parser.name(parts.take()), arguments: parser.each(parts.0, Self::argument)?, span })
+        })
+    }
+
+    fn argument(&mut self, pair: Pair) -> Result<(Option<Name>, Expr)> {
+        if pair.as_rule() != Rule::named {
+            return Ok((None, self.value(pair)?));
+        }
+        let mut parts = children(pair);
+        Ok((Some(self.name(parts.take())), self.value(parts.take())?))
+    }
+
+    fn type_name(&mut self, pair: Pair) -> Result<TypeName> {
+        let pair = children(pair).take();
+        Ok(match pair.as_rule() {
+            Rule::list_type => TypeName::List(Box::new(self.type_name(children(pair).take())?)),
+            Rule::bits_type => {
+                let error = Diagnostic::new(self.span(&pair), format!("a width is between 0 and {}", limits::BITS));
+                let width = children(pair).take().as_str().parse().ok();
+                TypeName::Bits(width.filter(|&width| width <= limits::BITS).ok_or(error)?)
+            }
+            _ => TypeName::Named(self.name(pair)),
+        })
+    }
+
+    fn ranges(&mut self, pair: Pair) -> Result<Vec<Range>> {
+        self.each(pair.into_inner(), Self::range)
+    }
+
+    fn range(&mut self, pair: Pair) -> Result<Range> {
+        let mut parts = children(pair);
+        Ok(Range { first: self.value(parts.take())?, last: parts.0.next().map(|pair| self.value(pair)).transpose()? })
+    }
+
+    fn value(&mut self, pair: Pair) -> Result<Expr> {
+        let whole = self.span(&pair);
+        let (mut pasted, mut current) = (vec![], None::<Expr>);
+        for pair in pair.into_inner() {
+            let (rule, span) = (pair.as_rule(), self.span(&pair));
+            let Some(base) = current.take() else {
+                if rule != Rule::paste {
+                    current = Some(Expr { kind: self.simple(pair)?, span });
+                }
+                continue;
+            };
+            let span = base.span.to(span);
+            let kind = match (rule, &base.kind) {
+                (Rule::paste, _) => {
+                    pasted.push(base);
+                    continue;
+                }
+                (Rule::string, ExprKind::Literal(Value::String(head))) => {
+                    ExprKind::Literal(Value::string(format!("{head}{}", self.unescape(&pair)?)))
+                }
+                (Rule::member, _) => ExprKind::Member(Box::new(base), self.name(children(pair).take())),
+                (Rule::bit_slice, _) => ExprKind::BitSlice(Box::new(base), self.ranges(children(pair).take())?),
+                _ => {
+                    let mut parts = children(pair);
+                    ExprKind::Slice(Box::new(base), self.ranges(parts.take())?, parts.0.next().is_some())
+                }
+            };
+            current = Some(Expr { kind, span });
+        }
+        Ok(match current {
+            Some(only) if pasted.is_empty() => only,
+            last => Expr { kind: ExprKind::Paste(pasted.into_iter().chain(last).collect()), span: whole },
+        })
+    }
+
+    fn simple(&mut self, pair: Pair) -> Result<ExprKind> {
+        let (text, span) = (pair.as_str(), self.span(&pair));
+        Ok(match pair.as_rule() {
+            Rule::string => ExprKind::Literal(Value::string(self.unescape(&pair)?)),
+            Rule::code => ExprKind::Literal(Value::string(&text[2..text.len() - 2])),
+            Rule::boolean => ExprKind::Literal(Value::Int((text == "true").into())),
+            Rule::unset => ExprKind::Literal(Value::Unset),
+            Rule::integer => ExprKind::Literal(
+                integer(text).ok_or_else(|| Diagnostic::new(span, "this number does not fit in 64 bits"))?,
+            ),
+            Rule::bits => ExprKind::Bits(self.each(pair.into_inner(), Self::value)?),
+            Rule::list => {
+                let mut parts = children(pair);
+                let items = self.each(std::iter::from_fn(|| parts.optional(Rule::value)), Self::value)?;
+                ExprKind::List(items, parts.0.next().map(|pair| self.type_name(pair)).transpose()?)
+            }
+            Rule::dag => ExprKind::Dag(self.each(pair.into_inner(), Self::dag_item)?),
+            Rule::cond => self.operator("cond", span, children(pair))?,
+            Rule::operator => {
+                let mut parts = children(pair);
+                self.operator(&parts.take().as_str()[1..], span, parts)?
+            }
+            _ => {
+                let mut parts = children(pair);
+                let name = self.name(parts.take());
+                let Some(applied) = parts.0.next() else { return Ok(ExprKind::Name(name.symbol)) };
+                ExprKind::Instance(Parent { name, arguments: self.each(applied.into_inner(), Self::argument)?, span })
+            }
+        })
+    }
+
+    fn dag_item(&mut self, pair: Pair) -> Result<DagItem> {
+        let span = self.span(&pair);
+        let mut parts = children(pair);
+        let value = parts.optional(Rule::value).map(|pair| self.value(pair)).transpose()?;
+        Ok(DagItem { value, name: parts.0.next().map(|pair| pair.as_str()[1..].into()), span })
+    }
+
+    fn operator(&mut self, name: &str, span: Span, mut parts: Children) -> Result<ExprKind> {
+        let operator = OPERATORS.iter().find(|operator| operator.0 == name).ok_or_else(|| {
+            Diagnostic::new(span, format!("unknown operator `!{name}`"))
+                .suggest(name, OPERATORS.iter().map(|known| known.0))
+        })?;
+        let ty = parts.optional(Rule::type_name).map(|pair| self.type_name(pair)).transpose()?;
+        let operands = self.each(parts.0, Self::value)?;
+        let &Operator(_, least, most) = operator;
+        if !(least..=most).contains(&operands.len()) {
+            let wanted = if operands.len() < least { format!("at least {least}") } else { format!("at most {most}") };
+            return Err(Diagnostic::new(span, format!("`!{name}` takes {wanted} operands, not {}", operands.len())));
+        }
+        Ok(ExprKind::Operator(operator, ty, operands))
+    }
+
+    fn unescape(&self, pair: &Pair) -> Result<String> {
+        let quoted = pair.as_str();
+        let mut characters = quoted[1..quoted.len() - 1].chars();
+        let mut text = String::with_capacity(quoted.len());
+        while let Some(character) = characters.next() {
+            text.push(match (character, characters.clone().next()) {
+                ('\\', Some(escaped @ ('\\' | '\'' | '"'))) => escaped,
+                ('\\', Some('t')) => '\t',
+                ('\\', Some('n')) => '\n',
+                ('\\', _) => return Err(Diagnostic::new(self.span(pair), r#"the escapes are \\, \', \", \t and \n"#)),
+                _ => character,
+            });
+            if character == '\\' {
+                characters.next();
+            }
+        }
+        Ok(text)
+    }
+}
+
+fn integer(text: &str) -> Option<Value> {
+    if let Some(digits) = text.strip_prefix("0b") {
+        return Some(Value::Bits(digits.bytes().rev().map(|digit| Bit::Known(digit == b'1')).collect()));
+    }
+    let number = match text.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok()? as i64,
+        None => text.parse().or(text.parse::<u64>().map(u64::cast_signed)).ok()?,
+    };
+    Some(Value::Int(number))
+}

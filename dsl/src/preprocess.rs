@@ -1,0 +1,235 @@
+//! Reads a file and those that it includes, and blanks comments, directives and text that is switched off.
+//!
+//! Blanking keeps every offset, so spans in the result are spans in the original.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::source::File;
+use crate::{Diagnostic, Options, Result, Sources, Span, limits};
+
+/// One file, ready for the grammar.
+pub(crate) struct Unit {
+    pub file: u32,
+    pub text: String,
+    /// The file that each `include` names, in order.
+    pub includes: Vec<Unit>,
+}
+
+pub(crate) struct Preprocessor<'a> {
+    options: &'a Options,
+    sources: &'a mut Sources,
+    macros: FxHashSet<String>,
+    depth: usize,
+}
+
+struct Condition {
+    span: Span,
+    holds: bool,
+    has_else: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(options: &'a Options, sources: &'a mut Sources) -> Self {
+        Preprocessor { options, sources, macros: options.defines.iter().cloned().collect(), depth: 0 }
+    }
+
+    pub fn unit(&mut self, mut file: File) -> Result<Unit> {
+        if let Some(text) = file.text.strip_prefix('\u{feff}') {
+            file.text = text.to_owned();
+        }
+        let (text, path) = (file.text.clone(), file.path.clone());
+        let id = self.sources.files.len() as u32;
+        self.sources.files.push(file);
+        let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
+        let includes = self.scan(&mut scanner, &path)?;
+        Ok(Unit { file: id, text: String::from_utf8_lossy(&scanner.output).into_owned(), includes })
+    }
+
+    fn scan(&mut self, scanner: &mut Scanner, path: &Path) -> Result<Vec<Unit>> {
+        let (mut conditions, mut includes) = (Vec::<Condition>::new(), vec![]);
+        let (mut starts_line, mut nesting) = (true, 0usize);
+        loop {
+            starts_line |= scanner.skip_space()?;
+            let start = scanner.at;
+            let Some(&byte) = scanner.text.as_bytes().get(start) else { break };
+            if std::mem::take(&mut starts_line) && self.directive(scanner, &mut conditions)? {
+                scanner.blank(start..scanner.at);
+            } else if conditions.iter().any(|condition| !condition.holds) {
+                scanner.skip_line();
+            } else if byte == b'"' {
+                scanner.string()?;
+            } else if scanner.rest().starts_with("[{") {
+                let length = scanner.rest().find("}]").ok_or_else(|| scanner.error(2, "this code has no `}]`"))?;
+                scanner.at += length + 2;
+            } else if byte == b'$' || byte == b'_' || byte.is_ascii_alphanumeric() {
+                if scanner.word() == "include" {
+                    scanner.skip_space()?;
+                    let name = scanner.string()?;
+                    includes.push(self.include(name, Span::new(scanner.file, start..scanner.at), path)?);
+                }
+            } else {
+                nesting =
+                    (nesting + usize::from(b"([{<".contains(&byte))).saturating_sub(b")]}>".contains(&byte).into());
+                if nesting > limits::NESTING {
+                    return Err(scanner.error(1, format!("brackets nest more than {} deep", limits::NESTING)));
+                }
+                scanner.at = scanner.text.ceil_char_boundary(start + 1);
+            }
+        }
+        match conditions.pop() {
+            Some(open) => Err(Diagnostic::new(open.span, "this condition has no `#endif`")),
+            None => Ok(includes),
+        }
+    }
+
+    /// Obeys the directive at the scanner's place, if there is one.
+    fn directive(&mut self, scanner: &mut Scanner, conditions: &mut Vec<Condition>) -> Result<bool> {
+        let start = scanner.at;
+        let directive = if scanner.rest().starts_with('#') { scanner.word() } else { "" };
+        let span = Span::new(scanner.file, start..scanner.at);
+        let stray = || Diagnostic::new(span, format!("this `{directive}` belongs to no `#ifdef` or `#ifndef`"));
+        match directive {
+            "#ifdef" | "#ifndef" => {
+                let holds = self.macros.contains(scanner.macro_name()?) == (directive == "#ifdef");
+                conditions.push(Condition { span, holds, has_else: false });
+            }
+            "#define" => {
+                let name = scanner.macro_name()?;
+                if conditions.iter().all(|condition| condition.holds) {
+                    self.macros.insert(name.to_owned());
+                }
+            }
+            "#else" => {
+                let open = conditions.last_mut().filter(|open| !open.has_else).ok_or_else(stray)?;
+                (open.holds, open.has_else) = (!open.holds, true);
+            }
+            "#endif" => drop(conditions.pop().ok_or_else(stray)?),
+            _ => {
+                scanner.at = start;
+                return Ok(false);
+            }
+        }
+        let end = scanner.at;
+        if !scanner.skip_space()? && !scanner.rest().is_empty() {
+            return Err(scanner.error(1, format!("only a comment may follow `{directive}` on its line")));
+        }
+        scanner.at = end;
+        Ok(true)
+    }
+
+    fn include(&mut self, name: &str, span: Span, from: &Path) -> Result<Unit> {
+        if self.depth >= limits::INCLUDE_DEPTH || self.sources.files.len() >= limits::FILES {
+            let error = Diagnostic::new(span, format!("`{name}` is included too deeply or too often"));
+            return Err(error.help("a file that includes itself needs an `#ifndef` guard"));
+        }
+        let file =
+            self.find(name, from).map_err(|cause| Diagnostic::new(span, format!("cannot read `{name}`: {cause}")))?;
+        self.depth += 1;
+        let unit = self.unit(file);
+        self.depth -= 1;
+        unit
+    }
+
+    fn find(&self, name: &str, from: &Path) -> std::io::Result<File> {
+        if let Some((_, text)) = self.options.builtins.iter().find(|builtin| builtin.0 == name) {
+            return Ok(File { path: name.into(), text: text.clone(), is_builtin: true });
+        }
+        let folders = from.parent().into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
+        read(&folders.map(|folder| folder.join(name)).find(|path| path.is_file()).unwrap_or_else(|| name.into()))
+    }
+}
+
+pub(crate) fn read(path: &Path) -> std::io::Result<File> {
+    Ok(File { path: path.to_owned(), text: std::fs::read_to_string(path)?, is_builtin: false })
+}
+
+struct Scanner<'a> {
+    file: u32,
+    text: &'a str,
+    at: usize,
+    output: Vec<u8>,
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn error(&self, length: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Span::new(self.file, self.at..self.text.ceil_char_boundary(self.at + length)), message)
+    }
+
+    fn blank(&mut self, range: Range<usize>) {
+        self.output[range].fill(b' ');
+    }
+
+    fn skip_line(&mut self) {
+        let end = self.rest().find('\n').map_or(self.text.len(), |length| self.at + length);
+        self.blank(self.at..end);
+        self.at = end;
+    }
+
+    /// Skips white space and comments, and tells whether a line ended among them.
+    fn skip_space(&mut self) -> Result<bool> {
+        let mut ended_line = false;
+        loop {
+            match self.rest().as_bytes() {
+                [b'/', b'/', ..] => self.skip_line(),
+                [b'/', b'*', ..] => self.block_comment()?,
+                [byte, ..] if byte.is_ascii_whitespace() => {
+                    ended_line |= *byte == b'\n';
+                    self.at += 1;
+                }
+                _ => return Ok(ended_line),
+            }
+        }
+    }
+
+    fn block_comment(&mut self) -> Result<()> {
+        let (mut end, mut depth) = (self.at + 2, 1);
+        while depth > 0 {
+            match &self.text.as_bytes()[end..] {
+                [b'/', b'*', ..] => (end, depth) = (end + 2, depth + 1),
+                [b'*', b'/', ..] => (end, depth) = (end + 2, depth - 1),
+                [] => return Err(self.error(2, "this comment has no `*/`")),
+                _ => end += 1,
+            }
+        }
+        self.blank(self.at..end);
+        self.at = end;
+        Ok(())
+    }
+
+    /// Takes one ASCII character and the letters, digits and underscores after it.
+    fn word(&mut self) -> &'a str {
+        let rest = self.rest();
+        let length = 1 + rest.bytes().skip(1).take_while(|&byte| byte == b'_' || byte.is_ascii_alphanumeric()).count();
+        self.at += length;
+        &rest[..length]
+    }
+
+    fn macro_name(&mut self) -> Result<&'a str> {
+        self.at = self.text.len() - self.rest().trim_start_matches([' ', '\t']).len();
+        if !self.rest().starts_with(|first: char| first == '_' || first.is_ascii_alphabetic()) {
+            return Err(self.error(0, "expected the name of a macro"));
+        }
+        Ok(self.word())
+    }
+
+    fn string(&mut self) -> Result<&'a str> {
+        let rest = self.rest().strip_prefix('"').ok_or_else(|| self.error(1, "expected a file name in quotes"))?;
+        let mut bytes = rest.bytes().enumerate().take_while(|&(_, byte)| byte != b'\n');
+        while let Some((index, byte)) = bytes.next() {
+            if byte == b'"' {
+                self.at += index + 2;
+                return Ok(&rest[..index]);
+            } else if byte == b'\\' {
+                bytes.next();
+            }
+        }
+        Err(self.error(1, "this string does not end on its line"))
+    }
+}

@@ -1,0 +1,114 @@
+//! Values and their types.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::Span;
+
+/// An interned name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Symbol(u32);
+
+#[derive(Debug, Default)]
+pub(crate) struct Names(IndexSet<Arc<str>, FxBuildHasher>);
+
+impl Names {
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        self.find(text).unwrap_or_else(|| Symbol(self.0.insert_full(text.into()).0 as u32))
+    }
+
+    pub fn find(&self, text: &str) -> Option<Symbol> {
+        self.0.get_index_of(text).map(|index| Symbol(index as u32))
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &Arc<str> {
+        &self.0[symbol.0 as usize]
+    }
+}
+
+/// A record, numbered in order of creation.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct RecordId(pub(crate) u32);
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub enum Value {
+    Unset,
+    /// An `int` or a `bit`.
+    Int(i64),
+    /// The least significant bit comes first.
+    Bits(Arc<[Bit]>),
+    String(Arc<str>),
+    List(Arc<[Value]>),
+    Dag(Arc<Dag>),
+    Record(RecordId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Bit {
+    Known(bool),
+    Unset,
+    /// A bit of a field that has no value, which is how an encoding names its operands.
+    Field(Symbol, u32),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Dag {
+    pub operator: DagItem,
+    pub arguments: Vec<DagItem>,
+}
+
+/// The operator or an argument of a dag. The span plays no part in comparisons.
+#[derive(Clone, Debug)]
+pub struct DagItem {
+    pub value: Value,
+    /// The name, without its `$`.
+    pub name: Option<Arc<str>>,
+    pub span: Span,
+}
+
+impl PartialEq for DagItem {
+    fn eq(&self, other: &DagItem) -> bool {
+        self.value == other.value && self.name == other.name
+    }
+}
+
+impl Eq for DagItem {}
+
+impl Hash for DagItem {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.value, &self.name).hash(state);
+    }
+}
+
+impl Value {
+    pub(crate) fn string(text: impl Into<Arc<str>>) -> Value {
+        Value::String(text.into())
+    }
+
+    /// The number that an integer or a string of known bits stands for.
+    pub fn as_int(&self) -> Option<i64> {
+        match self {
+            Value::Int(number) => Some(*number),
+            Value::Bits(bits) => bits.iter().enumerate().try_fold(0, |number, (index, bit)| match bit {
+                Bit::Known(false) => Some(number),
+                Bit::Known(true) if index < 64 => Some(number | 1 << index),
+                _ => None,
+            }),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) enum Type {
+    Bit,
+    Int,
+    Bits(u32),
+    String,
+    Dag,
+    List(Arc<Type>),
+    Class(Symbol),
+}

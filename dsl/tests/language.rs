@@ -1,0 +1,96 @@
+use isel_dsl::{File, Options, Records, Sources, load_file};
+
+fn evaluate(text: &str) -> Result<Records, String> {
+    let mut sources = Sources::default();
+    let file = File { path: "test.td".into(), text: text.into(), is_builtin: false };
+    let options = Options { builtins: vec![("lib.td".into(), "#define LIB\nclass Lib;".into())], ..Options::default() };
+    load_file(file, &options, &mut sources).map_err(|errors| errors.render(&sources))
+}
+
+#[track_caller]
+fn field(text: &str, record: &str, name: &str) -> String {
+    let records = evaluate(text).unwrap_or_else(|error| panic!("{error}"));
+    records.show(records.find(record).expect("the record").field(name).expect("the field").0)
+}
+
+#[track_caller]
+fn error(text: &str) -> String {
+    evaluate(text).expect_err("a mistake")
+}
+
+#[test]
+fn operators() {
+    for (ty, expression, expected) in [
+        ("int", "!add(1, 2, !mul(3, 4))", "15"),
+        ("int", "!cond(!lt(2, 1): 5, true: !srl(-1, 60))", "15"),
+        ("int", "!foldl(0, !range(1, 10, 4), sum, x, !add(sum, x))", "15"),
+        ("int", "0xf0{7-4}", "15"),
+        ("string", r#"!interleave(!foreach(x, [1, 2], "r" # x), ", ")"#, r#""r1, r2""#),
+        ("string", r#"!subst("a", "o", !substr("xbanana", 1, 3))"#, r#""bon""#),
+        ("list<int>", "!filter(x, [1, 2] # [3, 4], !and(x, 1))", "[1, 3]"),
+        ("list<int>", "[5, 6, 7][2...1, 0]", "[7, 6, 5]"),
+        ("dag", r#"!con((A 1:$a), !dag(A, [2], ["b"]))"#, "(A 1:$a, 2:$b)"),
+        ("bits<4>", "{ 0b10, ?, 1 }", "{ 1, 0, ?, 1 }"),
+    ] {
+        assert_eq!(field(&format!("def A {{ {ty} x = {expression}; }}"), "A", "x"), expected, "{expression}");
+    }
+}
+
+#[test]
+fn fields_bind_late() {
+    let text = "class C<int n> { int a = n; int b = !add(a, 1); } let a = 7 in def X : C<1>;";
+    assert_eq!(field(text, "X", "b"), "8");
+}
+
+#[test]
+fn another_class_s_field_does_not_hide_a_parameter() {
+    assert_eq!(field("class A<int x> { int y = x; } class B { int x = 5; } def X : B, A<1>;", "X", "y"), "1");
+}
+
+#[test]
+fn encodings_keep_the_names_of_unset_bits() {
+    let text = "def X { bits<4> word = 0; bits<2> rd; let word{3-2} = rd; }";
+    assert_eq!(field(text, "X", "word"), "{ rd{1}, rd{0}, 0, 0 }");
+}
+
+#[test]
+fn multiclasses_name_their_records_and_take_outer_lets_last() {
+    let text = "class C { int v = 0; string n = NAME; }
+        multiclass Inner { foreach i = 0...1 in if i then def _#i : C { let v = 1; } }
+        multiclass Outer { defm _a : Inner; def pre_#NAME : C; }
+        let v = 2 in defm X : Outer;";
+    assert_eq!(field(text, "X_a_1", "v"), "2");
+    assert_eq!(field(text, "pre_X", "n"), "\"pre_X\"");
+}
+
+#[test]
+fn classes_work_as_recursive_functions() {
+    let text = "class F<int n> { int r = !if(n, !mul(n, F<!sub(n, 1)>.r), 1); } def X { int v = F<n = 5>.r; }";
+    assert_eq!(field(text, "X", "v"), "120");
+}
+
+#[test]
+fn an_included_file_can_define_a_macro() {
+    let text = "\u{feff}include \"lib.td\"\r\n#ifdef LIB /* é */\r\ndef X : Lib { int v = 1; }\r\n#else\r\n'\r\n#endif";
+    assert_eq!(field(text, "X", "v"), "1");
+}
+
+#[test]
+fn a_missing_semicolon_is_shown_on_its_own_line() {
+    let message = error("def A { int x = 1\n\n  int y; }");
+    assert!(message.contains("expected `;`") && message.contains("test.td:1:18"), "{message}");
+}
+
+#[test]
+fn a_mistake_in_a_multiclass_is_reported_once_with_a_suggestion() {
+    let message = error("class Inst;\nmulticlass M { def a : Inzt; }\ndefm X : M;\ndefm Y : M;");
+    assert_eq!(message.matches("error").count(), 1, "{message}");
+    assert!(message.contains("did you mean `Inst`?") && message.contains("instantiated at test.td:3"), "{message}");
+}
+
+#[test]
+fn runaway_input_is_refused() {
+    assert!(error("class F<int n> { int r = F<!add(n, 1)>.r; } def X : F<0>;").contains("recurses"));
+    assert!(error("foreach i = 0...1000000000 in def;").contains("the limit is"));
+    assert!(error(&format!("defvar x = {};", "[".repeat(300))).contains("nest"));
+}
