@@ -272,6 +272,8 @@ nodes! {
     InlineAsm "asm" IRREGULAR Reads,
     /// An operation that the target declares; the data word is its index.
     Intrinsic "intrinsic" IRREGULAR Pure,
+    /// An intrinsic that nobody declares, which is an error only if it can be reached. The first operand is its name.
+    UnknownIntrinsic "unknown_intrinsic" IRREGULAR Writes,
     Trap "trap" NOTHING Writes,
     DebugTrap "debugtrap" NOTHING Writes,
     /// Jumps if its condition holds, and else goes on.

@@ -1,0 +1,56 @@
+use std::fmt;
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ErrorKind {
+    /// The input or an option is wrong.
+    Invalid,
+    /// The input is valid, but the compiler or the chip cannot do what it asks.
+    Unsupported,
+    /// The input is beyond a documented limit.
+    Limit,
+    /// The compiler is at fault.
+    Internal,
+}
+
+/// Why compilation failed, and where in the input.
+#[derive(Clone, Debug)]
+pub struct Error(Box<(ErrorKind, Option<u32>, String)>);
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    #[cold]
+    pub fn new(kind: ErrorKind, offset: Option<u32>, message: impl Into<String>) -> Error {
+        Error(Box::new((kind, offset, message.into())))
+    }
+
+    pub fn invalid(offset: u32, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Invalid, Some(offset), message)
+    }
+
+    pub fn unsupported(offset: u32, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Unsupported, Some(offset), message)
+    }
+
+    pub fn limit(offset: u32, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Limit, Some(offset), message)
+    }
+
+    pub fn kind(&self) -> ErrorKind {
+        self.0.0
+    }
+
+    /// The byte of the input that the error is about; none for a wrong option.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.1.map(|offset| offset as usize)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.2)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,253 @@
+//! Everything in a module but the bodies of its functions.
+
+use std::borrow::Cow;
+
+use isel_nodes::{Op, Type};
+use rustc_hash::FxHashMap;
+
+use crate::builtins::{self, Builtin};
+use crate::{DataLayout, Error, Graph, Intrinsic, Result, Types, Value, verify};
+
+/// A name or a string of the input, which need not be UTF-8.
+pub type Text<'a> = Cow<'a, [u8]>;
+
+/// What the reader needs to know about the target.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Environment {
+    pub data_layout: DataLayout,
+    /// Sorted by name.
+    pub intrinsics: &'static [Intrinsic],
+    /// The names of synchronisation scopes, by their number in an [`Access`](isel_nodes::Access).
+    pub scopes: &'static [&'static str],
+}
+
+#[derive(Debug, Default)]
+pub struct Module<'a> {
+    pub(crate) text: &'a [u8],
+    pub(crate) environment: Environment,
+    pub triple: Option<Text<'a>>,
+    /// The lines of `module asm`.
+    pub assembly: Vec<Text<'a>>,
+    pub types: Types,
+    /// In order of first mention. A `Symbol` node holds an index into this.
+    pub globals: Vec<Global<'a>>,
+    pub(crate) names: FxHashMap<Text<'a>, u32>,
+    /// Initialisers and the constants in metadata.
+    pub constants: Graph,
+    pub(crate) attribute_groups: FxHashMap<u64, Vec<(Text<'a>, Text<'a>)>>,
+    pub(crate) named_metadata: FxHashMap<Text<'a>, Vec<Metadata<'a>>>,
+    pub(crate) metadata: FxHashMap<u64, Vec<Metadata<'a>>>,
+}
+
+#[derive(Debug)]
+pub struct Global<'a> {
+    pub name: Text<'a>,
+    pub place: u32,
+    pub linkage: Linkage,
+    pub space: u32,
+    pub kind: GlobalKind<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Linkage {
+    External,
+    /// `internal` or `private`.
+    Internal,
+    /// Another definition may replace this one: the `weak` and `linkonce` kinds.
+    Weak,
+    Common,
+    Appending,
+    AvailableExternally,
+    ExternWeak,
+}
+
+#[derive(Debug)]
+pub enum GlobalKind<'a> {
+    /// Mentioned, and not yet defined.
+    Undefined,
+    Variable(Variable),
+    Function(Function<'a>),
+    Alias(Value),
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub ty: Type,
+    pub initializer: Option<Value>,
+    pub is_constant: bool,
+    /// Zero where the input gives none.
+    pub align: u64,
+}
+
+#[derive(Debug)]
+pub struct Function<'a> {
+    pub result: Parameter,
+    pub parameters: Vec<Parameter>,
+    pub variadic: bool,
+    pub is_kernel: bool,
+    pub attributes: Attributes<'a>,
+    pub(crate) body: Option<BodyText>,
+    pub(crate) builtin: Option<Builtin>,
+}
+
+/// The offsets of a function's parameter list, its opening brace, and what follows its body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyText {
+    pub parameters: usize,
+    pub open: usize,
+    pub end: usize,
+}
+
+impl Function<'_> {
+    pub fn has_body(&self) -> bool {
+        self.body.is_some()
+    }
+
+    /// The size of the body's text, as a measure of the work that it takes.
+    pub fn body_bytes(&self) -> usize {
+        self.body.map_or(0, |body| body.end - body.open)
+    }
+
+    pub fn prototype(&self) -> Prototype<'_> {
+        Prototype { result: self.result, parameters: &self.parameters, variadic: self.variadic }
+    }
+}
+
+/// The types and attributes with which a function is declared or called.
+#[derive(Clone, Copy, Debug)]
+pub struct Prototype<'a> {
+    pub result: Parameter,
+    /// Without the variable arguments.
+    pub parameters: &'a [Parameter],
+    pub variadic: bool,
+}
+
+/// A function's own attributes and the groups that it names. One without a value has an empty one.
+#[derive(Debug, Default)]
+pub struct Attributes<'a> {
+    pub(crate) own: Vec<(Text<'a>, Text<'a>)>,
+    pub(crate) groups: Vec<u64>,
+}
+
+/// A parameter, an argument or a result.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Parameter {
+    pub ty: Type,
+    pub passing: Passing,
+    /// The type that `byval` or `byref` names.
+    pub pointee: Type,
+    /// Of the memory that a pointer refers to; zero where the input gives none.
+    pub align: u64,
+    pub stack_align: u64,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct Passing: u8 {
+        const ZERO_EXTEND = 1;
+        const SIGN_EXTEND = 1 << 1;
+        const BY_VALUE = 1 << 2;
+        const BY_REFERENCE = 1 << 3;
+        const NO_ALIAS = 1 << 4;
+        const READ_ONLY = 1 << 5;
+    }
+}
+
+#[derive(Debug)]
+pub enum Metadata<'a> {
+    Reference(u64),
+    Tuple(Vec<Metadata<'a>>),
+    Text(Text<'a>),
+    /// A node of [`Module::constants`].
+    Constant(Value),
+    /// `null`, or debug information.
+    Other,
+}
+
+impl<'a> Module<'a> {
+    /// Lays out the types for a target, recognises its intrinsics, and verifies everything but the bodies.
+    pub fn bind(&mut self, environment: Environment) -> Result<()> {
+        self.environment = environment;
+        self.types.seal(environment.data_layout)?;
+        for global in &mut self.globals {
+            match &mut global.kind {
+                GlobalKind::Undefined => return Err(global.undefined()),
+                GlobalKind::Function(function) if global.name.starts_with(b"llvm.") => {
+                    if function.has_body() {
+                        return Err(Error::invalid(global.place, "an intrinsic cannot be defined"));
+                    }
+                    function.builtin = Some(builtins::recognise(&global.name, environment.intrinsics));
+                }
+                _ => {}
+            }
+        }
+        verify::module(self)
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.names.get(name.as_bytes()).map(|&index| index as usize)
+    }
+
+    pub fn function(&self, index: usize) -> Option<&Function<'a>> {
+        if let GlobalKind::Function(function) = &self.globals[index].kind { Some(function) } else { None }
+    }
+
+    /// The value of a function's attribute.
+    pub fn attribute<'m>(&'m self, function: &'m Function, key: &str) -> Option<&'m [u8]> {
+        let groups = function.attributes.groups.iter().filter_map(|group| self.attribute_groups.get(group));
+        let mut all = function.attributes.own.iter().chain(groups.flatten());
+        all.find(|attribute| *attribute.0 == *key.as_bytes()).map(|attribute| &*attribute.1)
+    }
+
+    /// The tuples that `!name` lists.
+    pub fn named_metadata(&self, name: &str) -> impl Iterator<Item = &[Metadata<'a>]> {
+        self.named_metadata.get(name.as_bytes()).into_iter().flatten().filter_map(|item| self.tuple(item))
+    }
+
+    pub fn tuple<'m>(&'m self, metadata: &'m Metadata<'a>) -> Option<&'m [Metadata<'a>]> {
+        match metadata {
+            Metadata::Reference(number) => self.metadata.get(number).map(Vec::as_slice),
+            Metadata::Tuple(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn metadata_int(&self, metadata: &Metadata) -> Option<u64> {
+        if let Metadata::Constant(value) = metadata { self.constants.constant(*value) } else { None }
+    }
+
+    /// The value of an integer in `!llvm.module.flags`.
+    pub fn flag(&self, name: &str) -> Option<u64> {
+        self.named_metadata("llvm.module.flags").find_map(|flag| match flag {
+            [_, Metadata::Text(key), value] if **key == *name.as_bytes() => self.metadata_int(value),
+            _ => None,
+        })
+    }
+}
+
+impl Graph {
+    /// The global that `value` points at, through casts and offsets of zero.
+    pub fn global_behind(&self, mut value: Value) -> Option<usize> {
+        loop {
+            value = match (self[value].op, self.operands(value)) {
+                (Op::Symbol, _) => return Some(self[value].data as usize),
+                (Op::Bitcast | Op::AddrSpaceCast, &[source]) => source,
+                (Op::Gep, [_, base, indices @ ..]) if indices.iter().all(|&index| self.constant(index) == Some(0)) => {
+                    *base
+                }
+                _ => return None,
+            };
+        }
+    }
+}
+
+impl Global<'_> {
+    /// The name, for messages.
+    pub fn shown(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.name)
+    }
+
+    fn undefined(&self) -> Error {
+        Error::invalid(self.place, format!("`@{}` is not defined", self.shown()))
+    }
+}

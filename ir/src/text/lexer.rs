@@ -1,0 +1,242 @@
+//! Tokens, read straight from the bytes. The cursor always rests on the first byte of the next token.
+
+use std::borrow::Cow;
+
+use crate::{Error, Result, Text};
+
+/// The bytes that may be part of a keyword, a name or a number.
+static IS_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy)]
+pub(super) struct Lexer<'a> {
+    pub text: &'a [u8],
+    pub at: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], at: usize) -> Lexer<'a> {
+        let mut lexer = Lexer { text, at };
+        lexer.advance(0);
+        lexer
+    }
+
+    #[inline]
+    pub fn place(&self) -> u32 {
+        self.at as u32
+    }
+
+    /// The byte so far ahead; zero past the end.
+    #[inline]
+    pub fn ahead(&self, distance: usize) -> u8 {
+        self.text.get(self.at + distance).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.ahead(0)
+    }
+
+    pub fn rest(&self) -> &'a [u8] {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    /// Moves past a token of `length` bytes and the space after it.
+    #[inline]
+    pub fn advance(&mut self, length: usize) {
+        let mut at = self.at + length;
+        loop {
+            match self.text.get(at) {
+                Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
+                Some(b';' | b'/') if let Some(end) = comment_end(self.text, at) => at = end,
+                _ => break,
+            }
+        }
+        self.at = at;
+    }
+
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        if found {
+            self.advance(1);
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect(&mut self, byte: u8) -> Result<()> {
+        if self.eat(byte) { Ok(()) } else { Err(self.expected_byte(byte)) }
+    }
+
+    #[cold]
+    fn expected_byte(&self, byte: u8) -> Error {
+        self.expected(&format!("`{}`", char::from(byte)))
+    }
+
+    #[cold]
+    pub fn expected(&self, wanted: &str) -> Error {
+        let rest = self.rest();
+        let token = &rest[..(1 + self.word_from(1).len()).min(rest.len()).min(40)];
+        let found = if rest.is_empty() { "the end of the file".into() } else { format!("`{}`", token.escape_ascii()) };
+        Error::invalid(self.place(), format!("expected {wanted}, found {}", found.replace("\\\"", "\"")))
+    }
+
+    #[inline]
+    pub fn word_from(&self, distance: usize) -> &'a [u8] {
+        let rest = self.text.get(self.at + distance..).unwrap_or_default();
+        &rest[..rest.iter().position(|&byte| !IS_WORD[byte as usize]).unwrap_or(rest.len())]
+    }
+
+    /// The next word, which is not taken.
+    #[inline]
+    pub fn word(&self) -> &'a [u8] {
+        self.word_from(0)
+    }
+
+    #[inline]
+    pub fn take_word(&mut self) -> &'a [u8] {
+        let word = self.word();
+        self.advance(word.len());
+        word
+    }
+
+    #[inline]
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.rest().starts_with(word.as_bytes()) && !IS_WORD[self.ahead(word.len()) as usize];
+        if found {
+            self.advance(word.len());
+        }
+        found
+    }
+
+    #[inline]
+    pub fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    /// The value and the length of the digits so far ahead. At most 19 are read, so the value cannot overflow.
+    #[inline]
+    pub fn digits_from(&self, distance: usize) -> Option<(u64, usize)> {
+        let (mut value, mut length) = (0u64, 0);
+        loop {
+            let byte = self.ahead(distance + length);
+            if !byte.is_ascii_digit() || length == 19 {
+                return (length > 0 && !IS_WORD[byte as usize]).then_some((value, length));
+            }
+            (value, length) = (value * 10 + u64::from(byte - b'0'), length + 1);
+        }
+    }
+
+    #[inline]
+    pub fn number(&mut self) -> Result<u64> {
+        let (value, length) = self.digits_from(0).ok_or_else(|| self.expected("a number"))?;
+        self.advance(length);
+        Ok(value)
+    }
+
+    /// The bytes between quotes that start so far ahead, with their escapes.
+    pub fn quoted_from(&self, distance: usize) -> Result<&'a [u8]> {
+        if self.ahead(distance) != b'"' {
+            return Err(self.expected("a string"));
+        }
+        let rest = &self.text[self.at + distance + 1..];
+        let length =
+            memchr::memchr(b'"', rest).ok_or_else(|| Error::invalid(self.place(), "this string does not end"))?;
+        Ok(&rest[..length])
+    }
+
+    pub fn string(&mut self) -> Result<Text<'a>> {
+        let raw = self.quoted_from(0)?;
+        self.advance(raw.len() + 2);
+        Ok(unescape(raw))
+    }
+
+    /// The name after a sigil such as `%`, with its escapes.
+    #[inline]
+    pub fn raw_name(&mut self) -> Result<&'a [u8]> {
+        let is_quoted = self.ahead(1) == b'"';
+        let name = if is_quoted { self.quoted_from(1)? } else { self.word_from(1) };
+        if name.is_empty() {
+            return Err(self.expected("a name"));
+        }
+        self.advance(name.len() + if is_quoted { 3 } else { 1 });
+        Ok(name)
+    }
+
+    pub fn global_name(&mut self) -> Result<Text<'a>> {
+        if let Some((number, length)) = self.digits_from(1) {
+            self.advance(1 + length);
+            return Ok(format!("__unnamed_{number}").into_bytes().into());
+        }
+        self.raw_name().map(unescape)
+    }
+
+    /// Skips from an opening bracket to the one that closes it.
+    pub fn skip_bracketed(&mut self, open: u8, close: u8) -> Result<()> {
+        let start = self.place();
+        if self.peek() != open {
+            return Err(self.expected_byte(open));
+        }
+        let (mut at, mut depth) = (self.at, 0usize);
+        while let Some(distance) = find_any(self.text.get(at..).unwrap_or_default(), [open, close, b'"', b';', b'/']) {
+            at += distance;
+            let byte = self.text[at];
+            depth = depth + usize::from(byte == open) - usize::from(byte == close);
+            at = match byte {
+                b'"' => memchr::memchr(b'"', &self.text[at + 1..]).map_or(self.text.len(), |length| at + length + 2),
+                _ => comment_end(self.text, at).unwrap_or(at + 1),
+            };
+            if depth == 0 {
+                *self = Lexer::new(self.text, at);
+                return Ok(());
+            }
+        }
+        Err(Error::invalid(start, format!("this `{}` is never closed", char::from(open))))
+    }
+}
+
+/// Tests whole chunks at once, which the compiler turns into vector instructions.
+fn find_any(text: &[u8], wanted: [u8; 5]) -> Option<usize> {
+    const CHUNK: usize = 32;
+    let is_wanted = |byte: u8| wanted.iter().fold(false, |found, &other| found | (byte == other));
+    let chunks = text.as_chunks::<CHUNK>().0.iter();
+    let skipped =
+        CHUNK * chunks.take_while(|chunk| !chunk.iter().fold(false, |found, &byte| found | is_wanted(byte))).count();
+    text[skipped..].iter().position(|&byte| is_wanted(byte)).map(|index| skipped + index)
+}
+
+fn comment_end(text: &[u8], at: usize) -> Option<usize> {
+    match &text[at..] {
+        [b';', rest @ ..] => Some(at + 1 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())),
+        [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map(|length| at + length + 4),
+        _ => None,
+    }
+}
+
+fn unescape(raw: &[u8]) -> Text<'_> {
+    if !raw.contains(&b'\\') {
+        return Cow::Borrowed(raw);
+    }
+    let hex = |digit: &u8| char::from(*digit).to_digit(16);
+    let (mut bytes, mut rest) = (Vec::with_capacity(raw.len()), raw);
+    loop {
+        let (byte, length) = match rest {
+            [] => return Cow::Owned(bytes),
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', high, low, ..] if let (Some(high), Some(low)) = (hex(high), hex(low)) => {
+                ((high * 16 + low) as u8, 3)
+            }
+            [byte, ..] => (*byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+}

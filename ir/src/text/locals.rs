@@ -1,0 +1,45 @@
+//! The names of a function's values and blocks.
+
+use rustc_hash::FxHashMap;
+
+use crate::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Local<'a> {
+    Number(u64),
+    Name(&'a [u8]),
+}
+
+#[derive(Default)]
+pub(super) struct Locals<'a> {
+    numbered: Vec<Value>,
+    others: FxHashMap<Local<'a>, Value>,
+    /// Larger numbers go to the map, so that the table stays in proportion to the function.
+    table_limit: u64,
+    /// The number of the next value that has no name.
+    pub next: u64,
+}
+
+impl<'a> Locals<'a> {
+    pub fn reset(&mut self, text_bytes: usize) {
+        self.numbered.clear();
+        self.others.clear();
+        self.others.shrink_to(text_bytes);
+        (self.table_limit, self.next) = (text_bytes as u64, 0);
+    }
+
+    /// The entry for a name; `Value::NONE` in a new one.
+    #[inline]
+    pub fn slot(&mut self, local: Local<'a>) -> &mut Value {
+        match local {
+            Local::Number(number) if number < self.table_limit => {
+                let index = number as usize;
+                if index >= self.numbered.len() {
+                    self.numbered.resize(index + 64, Value::NONE);
+                }
+                &mut self.numbered[index]
+            }
+            _ => self.others.entry(local).or_insert(Value::NONE),
+        }
+    }
+}

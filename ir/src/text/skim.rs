@@ -1,0 +1,280 @@
+//! The top level of a module. Function bodies are only located.
+
+use isel_nodes::Type;
+
+use super::{Globals, Lexer, Parser};
+use crate::module::BodyText;
+use crate::{
+    Composite, Error, ErrorKind, Function, GlobalKind, Linkage, Metadata, Module, Parameter, Result, Text, Variable,
+};
+
+impl<'a> Module<'a> {
+    /// Reads everything in LLVM text but the bodies of functions.
+    pub fn read(text: &'a [u8]) -> Result<Module<'a>> {
+        check_format(text)?;
+        let mut module = Module { text, ..Module::default() };
+        let mut parser = Parser {
+            lexer: Lexer::new(text, if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }),
+            types: &mut module.types,
+            graph: &mut module.constants,
+            globals: Globals::Growing(&mut module.globals, &mut module.names),
+            stack: vec![],
+            depth: 0,
+        };
+        while !parser.rest().is_empty() {
+            let start = parser.lexer;
+            match (parser.peek(), parser.take_word()) {
+                (b'@', _) => parser.variable()?,
+                (b'%', _) => parser.named_type()?,
+                (b'$', word) => parser.comdat(word)?,
+                (b'!', _) => {
+                    let (number, name) = (parser.digits_from(1), parser.raw_name()?);
+                    parser.expect(b'=')?;
+                    match (number, parser.metadata()?) {
+                        (Some((number, _)), Metadata::Tuple(items)) => drop(module.metadata.insert(number, items)),
+                        (None, Metadata::Tuple(items)) => {
+                            module.named_metadata.entry(name.into()).or_default().extend(items)
+                        }
+                        _ => {}
+                    }
+                }
+                (b'^', _) => {
+                    parser.raw_name()?;
+                    parser.summary_entry()?;
+                }
+                (_, word @ (b"define" | b"declare")) => parser.function(word == b"define")?,
+                (_, b"attributes") => {
+                    parser.expect(b'#')?;
+                    let number = parser.number()?;
+                    parser.expect(b'=').and_then(|()| parser.expect(b'{'))?;
+                    module
+                        .attribute_groups
+                        .entry(number)
+                        .or_default()
+                        .extend(parser.function_attributes(|_| false)?.own);
+                    parser.expect(b'}')?;
+                }
+                (_, b"target") if parser.eat_word("triple") => module.triple = Some(parser.assigned_string()?),
+                (_, b"target") if parser.eat_word("datalayout") => drop(parser.assigned_string()?),
+                (_, b"source_filename") => drop(parser.assigned_string()?),
+                (_, b"module") if parser.eat_word("asm") => module.assembly.push(parser.string()?),
+                (_, b"uselistorder" | b"uselistorder_bb") => parser.use_list_order()?,
+                _ => return Err(start.expected("a function, a global or another top-level item")),
+            }
+        }
+        Ok(module)
+    }
+}
+
+fn check_format(text: &[u8]) -> Result<()> {
+    let (kind, message) = match text {
+        [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
+            (ErrorKind::Unsupported, "this is LLVM bitcode; turn it into text with `llvm-dis`")
+        }
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            (ErrorKind::Invalid, "this text is in UTF-16; save it as UTF-8")
+        }
+        _ if text.len() > i32::MAX as usize => (ErrorKind::Limit, "the input is larger than 2 GiB"),
+        _ => return Ok(()),
+    };
+    Err(Error::new(kind, None, message))
+}
+
+impl<'a> Parser<'a, '_> {
+    fn assigned_string(&mut self) -> Result<Text<'a>> {
+        self.expect(b'=')?;
+        self.string()
+    }
+
+    fn named_type(&mut self) -> Result<()> {
+        let (place, name) = (self.place(), self.raw_name()?);
+        self.expect(b'=')?;
+        self.expect_word("type")?;
+        let ty = if self.eat_word("opaque") { self.types.intern(Composite::Opaque, place)? } else { self.ty()? };
+        self.types.define(name, ty, place)
+    }
+
+    fn comdat(&mut self, word: &[u8]) -> Result<()> {
+        if word == b"$" {
+            self.string()?;
+        }
+        self.expect(b'=')?;
+        self.expect_word("comdat")?;
+        self.take_word();
+        Ok(())
+    }
+
+    fn summary_entry(&mut self) -> Result<()> {
+        self.expect(b'=')?;
+        self.take_word();
+        self.expect(b':')?;
+        if self.peek() == b'(' { self.skip_bracketed(b'(', b')') } else { self.number().map(drop) }
+    }
+
+    pub(super) fn use_list_order(&mut self) -> Result<()> {
+        self.at += memchr::memchr(b'{', self.rest()).unwrap_or(0);
+        self.skip_bracketed(b'{', b'}')
+    }
+
+    /// Reads the linkage, and the words around it that do not change the code.
+    fn linkage(&mut self) -> Result<Option<Linkage>> {
+        let mut linkage = None;
+        loop {
+            linkage = match self.word() {
+                b"external" => Some(Linkage::External),
+                b"private" | b"internal" => Some(Linkage::Internal),
+                b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" => Some(Linkage::Weak),
+                b"common" => Some(Linkage::Common),
+                b"appending" => Some(Linkage::Appending),
+                b"available_externally" => Some(Linkage::AvailableExternally),
+                b"extern_weak" => Some(Linkage::ExternWeak),
+                b"dso_local"
+                | b"dso_preemptable"
+                | b"default"
+                | b"hidden"
+                | b"protected"
+                | b"dllimport"
+                | b"dllexport"
+                | b"unnamed_addr"
+                | b"local_unnamed_addr" => linkage,
+                b"thread_local" => return Err(Error::unsupported(self.place(), "`thread_local` is not supported")),
+                _ => return Ok(linkage),
+            };
+            self.take_word();
+        }
+    }
+
+    fn define_global(
+        &mut self,
+        name: Text<'a>,
+        place: u32,
+        linkage: Linkage,
+        space: u32,
+        kind: GlobalKind<'a>,
+    ) -> Result<()> {
+        let index = self.global_index(name, place)?;
+        if let Globals::Growing(globals, _) = &mut self.globals {
+            let global = &mut globals[index as usize];
+            if !matches!(global.kind, GlobalKind::Undefined) {
+                return Err(Error::invalid(place, format!("`@{}` is defined twice", global.shown())));
+            }
+            (global.place, global.linkage, global.space, global.kind) = (place, linkage, space, kind);
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self) -> Result<()> {
+        let (place, name) = (self.place(), self.global_name()?);
+        self.global_index(name.clone(), place)?;
+        self.expect(b'=')?;
+        let linkage = self.linkage()?;
+        let mut space = self.address_space()?.unwrap_or(0);
+        self.eat_word("externally_initialized");
+        let start = self.lexer;
+        let mut kind = match self.take_word() {
+            word @ (b"global" | b"constant") => {
+                let ty = self.ty()?;
+                let is_declaration = matches!(linkage, Some(Linkage::External | Linkage::ExternWeak));
+                let initializer = if is_declaration { None } else { Some(self.constant(ty)?) };
+                GlobalKind::Variable(Variable { ty, initializer, is_constant: word == b"constant", align: 0 })
+            }
+            b"alias" => {
+                self.ty()?;
+                self.expect(b',')?;
+                let is_bare = matches!(self.word(), b"getelementptr" | b"bitcast" | b"addrspacecast" | b"inttoptr");
+                let target = if is_bare { self.constant(Type::PTR)? } else { self.typed_constant()? };
+                space = self.graph[target].ty.space();
+                GlobalKind::Alias(target)
+            }
+            b"ifunc" => return Err(Error::unsupported(start.place(), "`ifunc` is not supported")),
+            _ => return Err(start.expected("`global`, `constant` or `alias`")),
+        };
+        while self.eat(b',') {
+            if self.peek() == b'!' {
+                self.attachment()?;
+            } else if let GlobalKind::Variable(variable) = &mut kind
+                && self.eat_word("align")
+            {
+                variable.align = self.alignment()?;
+            } else if !self.take_word().is_empty() && self.peek() == b'(' {
+                self.skip_bracketed(b'(', b')')?;
+            } else if self.peek() == b'"' {
+                self.string()?;
+            }
+        }
+        self.function_attributes(|parser| parser.peek() != b'"' && parser.word() != b"align")?;
+        self.define_global(name, place, linkage.unwrap_or(Linkage::External), space, kind)
+    }
+
+    /// Reads a parameter list. `name` reads what may follow each parameter's attributes.
+    pub(super) fn parameters(&mut self, mut name: impl FnMut(&mut Self, Parameter) -> Result<()>) -> Result<bool> {
+        let mut variadic = false;
+        self.expect(b'(')?;
+        self.list(b')', |parser| {
+            if variadic {
+                return Err(Error::invalid(parser.place(), "nothing can follow `...`"));
+            }
+            variadic = parser.eat_word("...");
+            if variadic {
+                return Ok(());
+            }
+            let mut parameter = Parameter { ty: parser.ty()?, ..Parameter::default() };
+            parser.parameter_attributes(&mut parameter)?;
+            name(parser, parameter)
+        })?;
+        Ok(variadic)
+    }
+
+    fn function(&mut self, has_body: bool) -> Result<()> {
+        while self.peek() == b'!' {
+            self.attachment()?;
+        }
+        let linkage = self.linkage()?.unwrap_or(Linkage::External);
+        let is_kernel = self.convention()?;
+        let mut result = Parameter::default();
+        self.parameter_attributes(&mut result)?;
+        result.ty = self.ty()?;
+        if self.peek() != b'@' {
+            return Err(self.expected("the name of a function"));
+        }
+        let (place, name) = (self.place(), self.global_name()?);
+        let (start, mut parameters) = (self.at, vec![]);
+        let variadic = self.parameters(|parser, parameter| {
+            parameters.push(parameter);
+            if parser.peek() == b'%' { parser.raw_name().map(drop) } else { Ok(()) }
+        })?;
+        self.linkage()?;
+        let space = self.address_space()?.unwrap_or(0);
+        let attributes = self.function_attributes(|parser| {
+            matches!(
+                parser.word(),
+                b"define"
+                    | b"declare"
+                    | b"attributes"
+                    | b"target"
+                    | b"source_filename"
+                    | b"module"
+                    | b"uselistorder"
+                    | b"personality"
+                    | b"prefix"
+                    | b"prologue"
+            )
+        })?;
+        if self.eat_word("personality") {
+            self.typed_constant()?;
+        } else if matches!(self.word(), b"prefix" | b"prologue") {
+            return Err(Error::unsupported(self.place(), "data before a function's code is not supported"));
+        }
+        let mut body = None;
+        if has_body {
+            while self.peek() == b'!' {
+                self.attachment()?;
+            }
+            let open = self.at;
+            self.skip_bracketed(b'{', b'}')?;
+            body = Some(BodyText { parameters: start, open, end: self.at });
+        }
+        let function = Function { result, parameters, variadic, is_kernel, attributes, body, builtin: None };
+        self.define_global(name, place, linkage, space, GlobalKind::Function(function))
+    }
+}
