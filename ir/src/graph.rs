@@ -76,6 +76,12 @@ impl Graph {
         &self.nodes
     }
 
+    /// A measure of the memory in use, in nodes.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.operands.len() * size_of::<Value>() / size_of::<Node>()
+    }
+
     /// The value that the next node will have.
     #[inline]
     pub fn next(&self) -> Value {

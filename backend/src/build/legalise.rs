@@ -1,0 +1,129 @@
+//! What to do with a node that no pattern covers.
+
+use isel_ir::{Node, Result, Value};
+use isel_nodes::{Op, Slot, Type};
+
+use super::Builder;
+use super::shape::Shape;
+use crate::{Features, Matching};
+
+impl Builder<'_> {
+    pub(super) fn legalise(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
+        let description = self.description;
+        let class = |ty| (description.class_of)(ty);
+        if node.op == Op::Bitcast && class(node.ty).is_some() && class(node.ty) == class(self.ty(operands[0])) {
+            // The selector gives both values one register.
+            return Ok(self.numbered(*node, operands));
+        } else if let Some(result) =
+            (description.expand)(self, node, operands).or_else(|| self.by_shape(node, operands))
+        {
+            return result;
+        }
+        let t = node
+            .op
+            .info()
+            .signature
+            .and_then(|signature| signature.find(Slot::T, node.ty, |index| self.ty(operands[index])));
+        let t = t.filter(|t| t.is_int() || t.is_float());
+        let (promote, has_wider) = (description.promote, t.is_some_and(|t| self.next_wider(t).is_some()));
+        let first_choice = match t.map(|t| (t, self.shape(t))) {
+            Some((_, Shape::Widened(_))) => Some(promote),
+            Some((_, Shape::Halves)) => Some(description.split),
+            Some((t, _)) if has_wider && self.is_legal_when_wider(node, operands, t)? => Some(promote),
+            _ => None,
+        };
+        let mut choices =
+            [first_choice, Some(description.expand_any), has_wider.then_some(promote)].into_iter().flatten();
+        choices.find_map(|rules| rules(self, node, operands)).unwrap_or_else(|| self.refuse_node(node, operands))
+    }
+
+    /// Handles the nodes whose meaning follows from how their types are held.
+    fn by_shape(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
+        let is_vector = node.ty.is_vector() || operands.first().is_some_and(|&first| self.ty(first).is_vector());
+        let has_parts =
+            !self.has_register(node.ty) || operands.iter().any(|&operand| self.node(operand).op == Op::Parts);
+        Some(match (node.op, operands) {
+            (Op::Intrinsic, _) => return self.intrinsic_in_registers(node, operands),
+            (op, _) if op.is_access() => self.emulate_atomic(node, operands),
+            (Op::Bitcast, &[source]) => self.regroup(source, node.ty),
+            (Op::BuildVector | Op::ExtractLane, _) => self.through_bits(node, operands),
+            (Op::Select, &[condition, then, otherwise]) if has_parts && self.has_register(self.ty(condition)) => {
+                let mut choose = |builder: &mut Self, then, otherwise| {
+                    builder.like(node, Op::Select, builder.ty(then), &[condition, then, otherwise])
+                };
+                self.zip_registers(then, otherwise, &mut choose)
+            }
+            _ if is_vector => self.lane_by_lane(node, operands),
+            (Op::Trunc | Op::ZExt | Op::SExt | Op::AnyExt, &[source]) if has_parts => {
+                self.resize_parts(node.op, source, node.ty)
+            }
+            (Op::Lo | Op::Hi, &[whole]) if self.shape(self.ty(whole)) == Shape::Halves => {
+                Ok(self.operand(whole, usize::from(node.op == Op::Hi)))
+            }
+            (Op::Pair, _) if self.shape(node.ty) == Shape::Halves => self.parts(node.ty, operands),
+            _ => return None,
+        })
+    }
+
+    /// An intrinsic with several results or with narrow integers, as a node on registers.
+    fn intrinsic_in_registers(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
+        let mut registers = vec![];
+        operands.iter().try_for_each(|&operand| self.registers(operand, &mut registers)).ok()?;
+        let bare = Node::new(Op::Intrinsic, Type::VOID, node.place).with_data(node.data);
+        (registers.len() == operands.len() && self.is_legal(&bare, &registers)).then(|| {
+            if node.ty == Type::VOID {
+                Ok(self.push(bare, &registers))
+            } else {
+                self.push_with_results(bare, &registers, node.ty)
+            }
+        })
+    }
+
+    fn is_legal_when_wider(&mut self, node: &Node, operands: &[Value], t: Type) -> Result<bool> {
+        let (mut wider, Some(signature)) = (t, node.op.info().signature) else { return Ok(false) };
+        while let Some(next) = self.next_wider(wider) {
+            wider = next;
+            let stand_in = self.undefined(wider)?;
+            let widen = |(index, &operand)| if signature.operand(index) == Some(Slot::T) { stand_in } else { operand };
+            let mut widened = *node;
+            widened.ty = if signature.result == Slot::T { wider } else { node.ty };
+            if self.is_legal(&widened, &operands.iter().enumerate().map(widen).collect::<Vec<_>>()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[cold]
+    pub(super) fn refuse_node<T>(&self, node: &Node, operands: &[Value]) -> Result<T> {
+        let what = if node.op == Op::Intrinsic {
+            format!("`llvm.{}`", self.description.intrinsics[node.data as usize].name)
+        } else {
+            let mut types: Vec<Type> =
+                operands.iter().skip(node.op.is_access().into()).map(|&operand| self.ty(operand)).collect();
+            types.push(node.ty);
+            types.retain(|ty| ty.is_primitive());
+            types.dedup();
+            let types: Vec<String> = types.iter().map(|ty| format!(" `{ty}`")).collect();
+            let space =
+                if node.op.is_access() { format!(" in address space {}", node.access().space) } else { String::new() };
+            format!("`{}`{}{}{space}", node.op.name(), if types.is_empty() { "" } else { " of" }, types.join(" and"))
+        };
+        let mut registers = vec![];
+        operands.iter().try_for_each(|&operand| self.registers(operand, &mut registers))?;
+        let mut bare = *node;
+        if node.op == Op::Intrinsic && !self.has_register(node.ty) {
+            bare.ty = Type::VOID;
+        }
+        let is_legal = |features| registers.len() == operands.len() && self.is_legal_with(features, &bare, &registers);
+        if !is_legal(Features::MAX) {
+            return self.refuse(format!("{what} is not supported on this target"));
+        }
+        // Start from all features, and give up each one that the node can do without.
+        let (mut features, mut needs) = (Features::MAX, vec![]);
+        for (index, name) in self.description.features.iter().enumerate().filter(|(index, _)| !self.has(1 << index)) {
+            if is_legal(features & !(1 << index)) { features &= !(1 << index) } else { needs.push(*name) }
+        }
+        self.refuse(format!("{what} needs {}", needs.join(" and ")))
+    }
+}

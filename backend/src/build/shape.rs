@@ -1,0 +1,207 @@
+//! How a value of each type is held in registers, and constants of all types.
+
+use isel_ir::{Node, Result, Value};
+use isel_nodes::{Flags, Op, Type, float_bits};
+
+use super::Builder;
+use crate::Matching;
+
+/// Except for `Register`, a value is a `Parts` node with the operands given here.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Shape {
+    Register,
+    /// One wider integer, whose upper bits are junk.
+    Widened(Type),
+    /// The low and the high half.
+    Halves,
+    /// The bits of a float, as one integer.
+    Bits,
+    /// So many lanes, or so many shorter vectors that have registers.
+    Chunks(Type, u32),
+    /// The fields or elements.
+    Members,
+}
+
+impl Builder<'_> {
+    #[inline]
+    pub(crate) fn has_register(&self, ty: Type) -> bool {
+        (self.description.class_of)(ty).is_some()
+    }
+
+    fn register_types(&self) -> impl Iterator<Item = Type> + use<> {
+        self.description.register_classes.iter().flat_map(|class| class.types).copied()
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self, ty: Type) -> Shape {
+        if self.has_register(ty) { Shape::Register } else { self.shape_without_register(ty) }
+    }
+
+    fn shape_without_register(&self, ty: Type) -> Shape {
+        if ty.is_vector() {
+            let divides = |chunk: &Type| {
+                chunk.is_vector() && chunk.element() == ty.element() && ty.lanes().is_multiple_of(chunk.lanes())
+            };
+            let chunk = self.register_types().filter(divides).max().unwrap_or(ty.element());
+            Shape::Chunks(chunk, ty.lanes() / chunk.lanes().max(1))
+        } else if ty.is_int() {
+            self.next_wider(ty).map_or(Shape::Halves, Shape::Widened)
+        } else if ty.is_float() {
+            Shape::Bits
+        } else {
+            Shape::Members
+        }
+    }
+
+    /// The next wider type of the same kind that has a register; for a wide integer, the next power of two.
+    pub(crate) fn next_wider(&self, ty: Type) -> Option<Type> {
+        let is_wider = |other: &Type| !other.is_vector() && other.is_int() == ty.is_int() && other.bits() > ty.bits();
+        let rounded = (ty.is_int() && !ty.bits().is_power_of_two()).then(|| Type::int(ty.bits().next_power_of_two()));
+        self.register_types().filter(is_wider).min_by_key(|other| other.bits()).or(rounded)
+    }
+
+    /// The type in which `Promote` rules compute.
+    pub fn wider(&self, ty: Type) -> Type {
+        self.next_wider(ty).unwrap_or(ty)
+    }
+
+    /// The type of a lowered value, for a type of the input.
+    #[inline]
+    pub fn numeric(&self, ty: Type) -> Type {
+        self.types.data_layout.numeric(ty)
+    }
+
+    pub(crate) fn parts(&mut self, ty: Type, parts: &[Value]) -> Result<Value> {
+        self.reserve(parts.len() as u64)?;
+        Ok(self.lowered.graph.push(Node::new(Op::Parts, ty, self.place), parts))
+    }
+
+    /// Makes a value of `ty` from one call of `register` for each register that it takes, in order.
+    pub(crate) fn assemble(
+        &mut self,
+        ty: Type,
+        register: &mut impl FnMut(&mut Self, Type) -> Result<Value>,
+    ) -> Result<Value> {
+        let types = self.types;
+        let part_types = match self.shape(ty) {
+            Shape::Register => return register(self, ty),
+            Shape::Widened(wider) => vec![wider],
+            Shape::Halves => vec![ty.half(); 2],
+            Shape::Bits => vec![ty.as_int()],
+            Shape::Chunks(chunk, count) => vec![chunk; count as usize],
+            Shape::Members => {
+                self.reserve(types.length(ty))?;
+                types.members(ty).map(|(member, _)| self.numeric(member)).collect()
+            }
+        };
+        let parts = part_types.into_iter().map(|part| self.assemble(part, register)).collect::<Result<Vec<_>>>()?;
+        self.parts(ty, &parts)
+    }
+
+    /// Appends the values in registers that make up `value`, in the order of [`Builder::assemble`].
+    pub(crate) fn registers(&self, value: Value, registers: &mut Vec<Value>) -> Result<()> {
+        if self.node(value).op != Op::Parts {
+            registers.push(value);
+            return self.reserve(registers.len() as u64);
+        }
+        self.graph().operands(value).iter().try_for_each(|&part| self.registers(part, registers))
+    }
+
+    /// Applies `combine` to each register of `value`, with the matching one of `other`.
+    pub(crate) fn zip_registers(
+        &mut self,
+        value: Value,
+        other: Value,
+        combine: &mut impl FnMut(&mut Self, Value, Value) -> Result<Value>,
+    ) -> Result<Value> {
+        if self.node(value).op != Op::Parts {
+            return combine(self, value, other);
+        }
+        let indices = 0..self.graph().operands(value).len();
+        let parts =
+            indices.map(|index| self.zip_registers(self.operand(value, index), self.operand(other, index), combine));
+        let parts = parts.collect::<Result<Vec<_>>>()?;
+        self.parts(self.ty(value), &parts)
+    }
+
+    /// An integer with its sign extended to any width, in each lane of a vector.
+    #[inline]
+    pub fn int(&mut self, ty: Type, number: i64) -> Result<Value> {
+        if ty.is_int() && ty.bits() <= 64 && self.has_register(ty) {
+            return Ok(self.leaf(Op::Const, ty, number as u64 & ty.mask()));
+        }
+        self.scalar_or_splat(ty, &number.to_le_bytes(), if number < 0 { 0xff } else { 0 })
+    }
+
+    pub fn float(&mut self, ty: Type, number: f64) -> Result<Value> {
+        self.scalar_or_splat(ty, &float_bits(ty.element(), number).to_le_bytes(), 0)
+    }
+
+    /// A number from its little-endian bytes, with `fill` for those past the end.
+    pub(crate) fn scalar_or_splat(&mut self, ty: Type, bytes: &[u8], fill: u8) -> Result<Value> {
+        if ty.is_vector() {
+            let lane = self.scalar_or_splat(ty.element(), bytes, fill)?;
+            return self.vector(ty, &vec![lane; ty.lanes() as usize]);
+        }
+        let mut offset = 0;
+        self.assemble(ty, &mut |builder, part| {
+            let word = std::array::from_fn(|index| bytes.get(offset + index).copied().unwrap_or(fill));
+            offset += part.bits() as usize / 8;
+            Ok(builder.leaf(Op::Const, part, u64::from_le_bytes(word) & part.mask()))
+        })
+    }
+
+    /// All bits clear. With `Flags::UNDEFINED`, a value that nobody may rely on.
+    pub(crate) fn zero(&mut self, ty: Type, flags: Flags) -> Result<Value> {
+        self.assemble(ty, &mut |builder, part| {
+            let scalar = if part.is_vector() { part.as_int() } else { part };
+            let zero =
+                builder.numbered(Node::new(Op::Const, scalar, builder.place).with_flags(flags | Flags::FLOATING), &[]);
+            builder.bitcast(zero, part)
+        })
+    }
+
+    pub fn undefined(&mut self, ty: Type) -> Result<Value> {
+        self.zero(ty, Flags::UNDEFINED)
+    }
+
+    pub(crate) fn is_undefined(&self, value: Value) -> bool {
+        let source = if self.node(value).op == Op::Bitcast { self.operand(value, 0) } else { value };
+        self.node(source).flags.contains(Flags::UNDEFINED)
+    }
+
+    /// The value of an integer that is known, whatever its shape.
+    pub(crate) fn known(&self, value: Value) -> Option<u64> {
+        match (self.node(value).op, self.graph().operands(value)) {
+            (Op::Parts, &[inner]) => self.known(inner).map(|bits| bits & self.ty(value).mask()),
+            (Op::Parts, &[low, high]) => {
+                let (shift, high) = (self.ty(low).bits(), self.known(high)?);
+                (shift < 64 || high == 0).then_some(self.known(low)? | high.unbounded_shl(shift))
+            }
+            _ => self.graph().constant(value),
+        }
+    }
+
+    /// A value that later rules cannot see through, so that all its users agree on it.
+    pub(crate) fn freeze(&mut self, value: Value) -> Result<Value> {
+        self.zip_registers(value, value, &mut |builder, part, _| match *builder.node(part) {
+            _ if builder.is_undefined(part) => builder.zero(builder.ty(part), Flags::empty()),
+            Node { op: Op::Const | Op::Symbol, .. } => Ok(part),
+            Node { ty, .. } => Ok(builder.numbered(Node::new(Op::Freeze, ty, builder.place), &[part])),
+        })
+    }
+
+    /// Adds a node whose results are the registers of a value of type `ty`.
+    pub(crate) fn push_with_results(&mut self, node: Node, operands: &[Value], ty: Type) -> Result<Value> {
+        let mut results = vec![];
+        self.assemble(ty, &mut |builder, part| {
+            results.push(Node::new(Op::Result, part, builder.place));
+            Ok(Value::NONE)
+        })?;
+        let whole = self.push(node, operands);
+        // Selection finds the results by their place, straight after the node.
+        let results: Vec<Value> = results.into_iter().map(|result| self.push(result, &[whole])).collect();
+        let mut results = results.into_iter();
+        self.assemble(ty, &mut |_, _| Ok(results.next().unwrap_or(whole)))
+    }
+}

@@ -1,0 +1,94 @@
+//! Walks a function of the input in reverse post-order, and hands each instruction to the [`Builder`].
+//!
+//! A block that no live edge reaches is never looked at, so code behind a known condition may use what the chip lacks.
+
+mod assembly;
+mod control;
+mod instruction;
+
+use isel_ir::{Body, Function, Graph, Result, Value};
+use isel_nodes::Op;
+
+use crate::Builder;
+use crate::lowered::END;
+use control::{BlockState, Incoming};
+
+/// Buffers that are reused from one function to the next.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// The lowered value of each node of the input.
+    values: Vec<Value>,
+    blocks: Vec<BlockState>,
+    incoming: Vec<Incoming>,
+}
+
+struct Lowering<'a, 'b> {
+    builder: &'b mut Builder<'a>,
+    function: &'b Function<'b>,
+    body: &'b Body,
+    source: &'b Graph,
+    scratch: &'b mut Scratch,
+    /// The address of the variable arguments.
+    variadic: Value,
+}
+
+pub(crate) fn function(
+    builder: &mut Builder,
+    index: usize,
+    function: &Function,
+    body: &Body,
+    scratch: &mut Scratch,
+) -> Result<()> {
+    scratch.values.clear();
+    scratch.values.resize(body.graph.nodes().len(), Value::NONE);
+    scratch.blocks.clear();
+    scratch.blocks.resize(body.blocks.len(), BlockState { is_live: false, last_outgoing: END });
+    scratch.incoming.clear();
+    let target = builder.target;
+    builder.start_block(0, false);
+    let arguments = body.graph.nodes().iter().zip(&mut scratch.values).filter(|(node, _)| node.op == Op::Argument);
+    for (position, (_, value)) in arguments.take(function.parameters.len()).enumerate() {
+        *value = target.argument(builder, index, position)?;
+    }
+    let variadic =
+        if function.variadic { target.argument(builder, index, function.parameters.len())? } else { Value::NONE };
+    let mut lowering = Lowering { builder, function, body, source: &body.graph, scratch, variadic };
+    lowering.index_phis();
+    body.cfg.order().iter().try_for_each(|&block| lowering.block(block as usize))
+}
+
+impl Lowering<'_, '_> {
+    fn block(&mut self, index: usize) -> Result<()> {
+        if index != 0 && !self.enter(index)? {
+            return Ok(());
+        }
+        let block = self.body.blocks[index];
+        for value in block.values() {
+            let node = &self.source[value];
+            if node.is_floating() || node.op == Op::Phi {
+                continue;
+            }
+            self.builder.place = node.place;
+            if node.op.is_terminator() {
+                self.terminator(index, value)?;
+            } else {
+                self.scratch.values[value.index()] = self.instruction(value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The lowered form of an operand. A constant is lowered anew at each use.
+    #[inline]
+    fn value(&mut self, source: Value) -> Result<Value> {
+        if self.source[source].is_floating() {
+            self.instruction(source)
+        } else {
+            Ok(self.scratch.values[source.index()])
+        }
+    }
+
+    fn values(&mut self, sources: &[Value]) -> Result<Vec<Value>> {
+        sources.iter().map(|&source| self.value(source)).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Machine code in memory.
+
+use std::ops::Range;
+
+use isel_nodes::Type;
+
+use crate::Symbol;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Operand {
+    Register {
+        class: u8,
+        number: u32,
+    },
+    Immediate {
+        ty: Type,
+        bits: u64,
+    },
+    Symbol(Symbol),
+    Label(u32),
+    /// Bytes of [`Code::text`].
+    Text {
+        start: u32,
+        length: u32,
+    },
+    /// Registers or immediates that stand in braces, unless there is only one.
+    List {
+        start: u32,
+        length: u32,
+    },
+    /// An address mode or the case of a modifier: a template with operands of its own.
+    Form {
+        template: u16,
+        start: u32,
+        length: u32,
+    },
+}
+
+impl Operand {
+    /// The case of a modifier.
+    pub const fn word(template: u16) -> Operand {
+        Operand::Form { template, start: 0, length: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction {
+    /// An index into the description's templates, or [`Instruction::VERBATIM`].
+    pub opcode: u16,
+    start: u32,
+    length: u32,
+}
+
+impl Instruction {
+    /// Inline assembly. The last operand is the template.
+    pub const VERBATIM: u16 = u16::MAX;
+}
+
+#[derive(Clone, Debug)]
+pub struct MachineBlock {
+    /// Present if an instruction names the block.
+    pub label: Option<u32>,
+    pub instructions: Range<usize>,
+}
+
+/// The instructions of one function.
+#[derive(Debug, Default)]
+pub struct Code {
+    pub blocks: Vec<MachineBlock>,
+    pub instructions: Vec<Instruction>,
+    /// For each register class, one more than the highest number in use.
+    pub register_counts: Vec<u32>,
+    pub(crate) operands: Vec<Operand>,
+    text: Vec<u8>,
+}
+
+impl Code {
+    pub(crate) fn clear(&mut self) {
+        self.blocks.clear();
+        self.instructions.clear();
+        self.register_counts.clear();
+        self.operands.clear();
+        self.text.clear();
+    }
+
+    #[inline]
+    fn store(&mut self, operands: &[Operand]) -> (u32, u32) {
+        let start = self.operands.len();
+        self.operands.extend_from_slice(operands);
+        (start as u32, operands.len() as u32)
+    }
+
+    /// Adds an instruction without checking it. The generated builders are the typed way to do so.
+    #[inline]
+    pub fn push(&mut self, opcode: u16, operands: &[Operand]) {
+        let (start, length) = self.store(operands);
+        self.instructions.push(Instruction { opcode, start, length });
+    }
+
+    #[inline]
+    pub fn form(&mut self, template: u16, operands: &[Operand]) -> Operand {
+        let (start, length) = self.store(operands);
+        Operand::Form { template, start, length }
+    }
+
+    pub fn list(&mut self, operands: &[Operand]) -> Operand {
+        if let [only] = operands {
+            return *only;
+        }
+        let (start, length) = self.store(operands);
+        Operand::List { start, length }
+    }
+
+    pub fn add_text(&mut self, text: &[u8]) -> Operand {
+        let start = self.text.len() as u32;
+        self.text.extend_from_slice(text);
+        Operand::Text { start, length: text.len() as u32 }
+    }
+
+    pub fn text(&self, start: u32, length: u32) -> &[u8] {
+        &self.text[start as usize..][..length as usize]
+    }
+
+    #[inline]
+    pub fn operands(&self, instruction: Instruction) -> &[Operand] {
+        self.parts(instruction.start, instruction.length)
+    }
+
+    /// The operands of a list or a form.
+    #[inline]
+    pub fn parts(&self, start: u32, length: u32) -> &[Operand] {
+        &self.operands[start as usize..][..length as usize]
+    }
+
+    /// Numbers each class's registers from 1, in order of first mention. `numbers` starts as zeros.
+    pub(crate) fn renumber(&mut self, classes: usize, numbers: &mut [u32]) {
+        self.register_counts.resize(classes, 1);
+        for index in 0..self.instructions.len() {
+            let Instruction { start, length, .. } = self.instructions[index];
+            self.renumber_operands(start, length, numbers);
+        }
+    }
+
+    fn renumber_operands(&mut self, start: u32, length: u32, numbers: &mut [u32]) {
+        for index in start..start + length {
+            match &mut self.operands[index as usize] {
+                Operand::Register { class, number } => {
+                    let assigned = &mut numbers[*number as usize];
+                    if *assigned == 0 {
+                        *assigned = self.register_counts[*class as usize];
+                        self.register_counts[*class as usize] += 1;
+                    }
+                    *number = *assigned;
+                }
+                &mut (Operand::List { start, length } | Operand::Form { start, length, .. }) if length > 0 => {
+                    self.renumber_operands(start, length, numbers);
+                }
+                _ => {}
+            }
+        }
+    }
+}

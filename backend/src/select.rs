@@ -1,0 +1,339 @@
+//! Selection. It runs backwards, so a node that its users have folded, or that nothing uses, costs nothing.
+//!
+//! Leaving SSA is part of it: each phi is a register that the blocks before it write.
+
+use isel_ir::{Error, ErrorKind, Graph, Node, Result, Value};
+use isel_nodes::{Flags, Op, Type};
+
+use crate::lowered::LoweredBlock;
+use crate::{Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Symbol};
+
+/// Buffers that are reused from one function to the next.
+#[derive(Default)]
+pub(crate) struct Marks {
+    /// How often live nodes use each node. Later, the numbers of registers.
+    uses: Vec<u32>,
+    /// Whether a selected instruction reads the node's register.
+    needed: Vec<bool>,
+    is_target: Vec<bool>,
+    work: Vec<Value>,
+    operands: Vec<Operand>,
+}
+
+pub(crate) fn function(
+    description: &'static Description,
+    features: Features,
+    lowered: &Lowered,
+    marks: &mut Marks,
+    code: &mut Code,
+) -> Result<()> {
+    code.clear();
+    marks.count_uses(lowered);
+    let (graph, registers) = (&lowered.graph, lowered.graph.next().0);
+    let mut selector = Selector {
+        description,
+        features,
+        graph,
+        marks,
+        code,
+        result: Value::NONE,
+        registers,
+        loop_start: 0,
+        failure: None,
+    };
+    let (mut end, mut next) = (registers, None);
+    for block in lowered.blocks.iter().rev() {
+        selector.block(lowered, block, end, next);
+        (end, next) = (block.start, Some(block.label));
+    }
+    let Selector { registers, failure, .. } = selector;
+    if let Some(node) = failure {
+        let message = format!("no pattern selects `{}` of `{}`", node.op.name(), node.ty);
+        return Err(Error::new(ErrorKind::Internal, Some(node.place), message));
+    }
+    let total = code.instructions.len();
+    code.instructions.reverse();
+    code.blocks.reverse();
+    for block in &mut code.blocks {
+        block.instructions = total - block.instructions.end..total - block.instructions.start;
+        block.label = block.label.filter(|&label| marks.is_target[label as usize]);
+    }
+    marks.uses.clear();
+    marks.uses.resize(registers as usize, 0);
+    code.renumber(description.register_classes.len(), &mut marks.uses);
+    Ok(())
+}
+
+impl Marks {
+    fn count_uses(&mut self, lowered: &Lowered) {
+        let nodes = lowered.graph.nodes();
+        for (marks, length) in [(&mut self.needed, nodes.len()), (&mut self.is_target, lowered.labels as usize)] {
+            marks.clear();
+            marks.resize(length, false);
+        }
+        self.uses.clear();
+        self.uses.resize(nodes.len(), 0);
+        for (index, node) in nodes.iter().enumerate().rev() {
+            if self.uses[index] == 0 && !node.flags.contains(Flags::PINNED) {
+                continue;
+            }
+            let mut node = node;
+            loop {
+                let mut count = |operand: Value| {
+                    self.uses[operand.index()] += 1;
+                    // A loop's phi can bring to life a node that the sweep has already passed.
+                    let is_revived = operand.index() > index && self.uses[operand.index()] == 1;
+                    if is_revived && !nodes[operand.index()].flags.contains(Flags::PINNED) {
+                        self.work.push(operand);
+                    }
+                };
+                if node.op == Op::Phi {
+                    lowered.moves(node.data as u32, |step| step.previous_of_phi).for_each(|step| count(step.source));
+                }
+                lowered.graph.operands_of(node).iter().copied().for_each(count);
+                let Some(revived) = self.work.pop() else { break };
+                node = &nodes[revived.index()];
+            }
+        }
+    }
+}
+
+/// The state that generated selection rules work on.
+pub struct Selector<'a> {
+    description: &'static Description,
+    features: Features,
+    graph: &'a Graph,
+    marks: &'a mut Marks,
+    pub code: &'a mut Code,
+    /// The register that the node being selected defines. Those of nodes have the nodes' numbers.
+    result: Value,
+    registers: u32,
+    loop_start: u32,
+    failure: Option<Node>,
+}
+
+impl Matching for Selector<'_> {
+    #[inline]
+    fn graph(&self) -> &Graph {
+        self.graph
+    }
+
+    #[inline]
+    fn features(&self) -> Features {
+        self.features
+    }
+}
+
+impl Selector<'_> {
+    fn block(&mut self, lowered: &Lowered, block: &LoweredBlock, end: u32, next: Option<u32>) {
+        let (graph, first) = (self.graph, self.code.instructions.len());
+        self.loop_start = block.loop_start;
+        self.group(|selector| selector.terminator(Value(end - 1), next));
+        for step in lowered.moves(block.last_move, |step| step.previous_in_block) {
+            if self.marks.uses[step.phi.index()] > 0 {
+                self.group(|selector| selector.copy(step.phi, step.source));
+            }
+        }
+        for value in (block.start..end - 1).rev().map(Value) {
+            let node = &graph[value];
+            if !self.marks.needed[value.index()] && !node.flags.contains(Flags::PINNED) {
+                continue;
+            }
+            let operands = graph.operands_of(node);
+            match node.op {
+                Op::Phi => {}
+                Op::Result => self.marks.needed[operands[0].index()] = true,
+                Op::InlineAsm => self.group(|selector| selector.assembly(value, operands)),
+                _ => self.group(|selector| selector.select(value, node, operands)),
+            }
+        }
+        self.code
+            .blocks
+            .push(MachineBlock { label: Some(block.label), instructions: first..self.code.instructions.len() });
+    }
+
+    /// Lets `emit` add instructions in their own order to code that is being written backwards.
+    #[inline]
+    fn group(&mut self, emit: impl FnOnce(&mut Self)) {
+        let first = self.code.instructions.len();
+        emit(self);
+        self.code.instructions[first..].reverse();
+    }
+
+    #[inline]
+    fn select(&mut self, result: Value, node: &Node, operands: &[Value]) {
+        let outer = std::mem::replace(&mut self.result, result);
+        if !(self.description.select)(self, node, operands) && !self.direct(node, operands) {
+            self.failure = Some(*node);
+        }
+        self.result = outer;
+    }
+
+    fn direct(&mut self, node: &Node, operands: &[Value]) -> bool {
+        let description = self.description;
+        let direct = description.direct.get(node.data as usize).filter(|_| node.op == Op::Intrinsic);
+        let Some(Some(direct)) = direct else { return false };
+        let base = self.marks.operands.len();
+        for index in 0..description.intrinsics[node.data as usize].results.len() {
+            self.marks.operands.push(self.nth_result(index));
+        }
+        self.push_operands(operands, |index| direct.operands[index]);
+        self.code.push(direct.opcode, &self.marks.operands[base..]);
+        self.marks.operands.truncate(base);
+        true
+    }
+
+    fn push_operands(&mut self, values: &[Value], kind: impl Fn(usize) -> Kind) {
+        for (index, &value) in values.iter().enumerate() {
+            let operand = self.take(kind(index), value);
+            self.marks.operands.push(operand);
+        }
+    }
+
+    fn copy(&mut self, result: Value, source: Value) {
+        self.select(result, &Node::new(Op::Copy, self.ty(source), self.node(source).place), &[source]);
+    }
+
+    fn terminator(&mut self, value: Value, next: Option<u32>) {
+        let graph = self.graph;
+        let (node, falls_to) = (graph[value], |label: Value| next == Some(graph[label].data as u32));
+        let mut select = |op, operands: &[Value]| self.select(value, &Node::new(op, Type::VOID, node.place), operands);
+        match (node.op, graph.operands(value)) {
+            (Op::Br, &[label]) if falls_to(label) => {}
+            (Op::BrCond, &[condition, then, otherwise]) if falls_to(then) => {
+                select(Op::BrUnless, &[condition, otherwise])
+            }
+            (Op::BrCond, &[condition, then, otherwise]) => {
+                select(Op::BrIf, &[condition, then]);
+                if !falls_to(otherwise) {
+                    select(Op::Br, &[otherwise]);
+                }
+            }
+            (op, operands) => select(op, operands),
+        }
+    }
+
+    /// The operands are the template, a byte for each input that is an immediate, and the inputs.
+    /// A `Result` that has a second operand starts with that value.
+    fn assembly(&mut self, value: Value, operands: &[Value]) {
+        let graph = self.graph;
+        for result in results(graph, value) {
+            if let &[_, tied] = graph.operands(result) {
+                self.copy(result, tied);
+            }
+            self.marks.operands.push(self.register_of(result, graph[result].ty));
+        }
+        let is_immediate = graph.bytes(operands[1]);
+        self.push_operands(
+            &operands[2..],
+            |index| if is_immediate[index] != 0 { Kind::Immediate } else { Kind::Register },
+        );
+        self.push_operands(&operands[..1], |_| Kind::Text);
+        self.code.push(Instruction::VERBATIM, &self.marks.operands);
+        self.marks.operands.clear();
+    }
+
+    #[inline]
+    fn register_of(&self, value: Value, ty: Type) -> Operand {
+        Operand::Register { class: (self.description.class_of)(ty).unwrap_or(0), number: value.0 }
+    }
+
+    /// The value whose register also holds `value`.
+    #[inline]
+    fn unaliased(&self, mut value: Value) -> Value {
+        let class = |value| (self.description.class_of)(self.ty(value));
+        while matches!(self.node(value).op, Op::Bitcast | Op::Freeze) && class(value) == class(self.operand(value, 0)) {
+            value = self.operand(value, 0);
+        }
+        value
+    }
+
+    /// Makes an operand of a matched value.
+    #[inline]
+    pub fn take(&mut self, kind: Kind, value: Value) -> Operand {
+        let node = &self.graph[value];
+        match kind {
+            Kind::Register => self.register(value),
+            Kind::RegisterOrImmediate => match self.graph[self.unaliased(value)] {
+                Node { op: Op::Const, ty, data, .. } => Operand::Immediate { ty, bits: data },
+                _ => self.register(value),
+            },
+            Kind::Immediate if node.op == Op::Const => Operand::Immediate { ty: node.ty, bits: node.data },
+            Kind::Immediate | Kind::Symbol => Operand::Symbol(Symbol::unpack(node.data)),
+            Kind::Label => {
+                self.marks.is_target[node.data as usize] = true;
+                Operand::Label(node.data as u32)
+            }
+            Kind::Text => self.code.add_text(self.graph.bytes(value)),
+            Kind::Address(best_mode) => best_mode(self, value),
+        }
+    }
+
+    fn register(&mut self, value: Value) -> Operand {
+        let source = self.unaliased(value);
+        let node = &self.graph[source];
+        if !node.is_floating() {
+            self.marks.needed[source.index()] = true;
+            return self.register_of(source, node.ty);
+        }
+        let temporary = self.new_register();
+        self.copy(temporary, source);
+        self.register_of(temporary, node.ty)
+    }
+
+    pub fn take_list(&mut self, kind: Kind, values: &[Value]) -> Operand {
+        let base = self.marks.operands.len();
+        self.push_operands(values, |_| kind);
+        let list = self.code.list(&self.marks.operands[base..]);
+        self.marks.operands.truncate(base);
+        list
+    }
+
+    fn new_register(&mut self) -> Value {
+        self.registers += 1;
+        Value(self.registers - 1)
+    }
+
+    pub fn temporary(&mut self, class: u8) -> Operand {
+        Operand::Register { class, number: self.new_register().0 }
+    }
+
+    /// The register for the only result of the node that is being selected.
+    #[inline]
+    pub fn result(&self, class: u8) -> Operand {
+        Operand::Register { class, number: self.result.0 }
+    }
+
+    /// The register for one of its results.
+    pub fn nth_result(&self, index: usize) -> Operand {
+        let value = results(self.graph, self.result).nth(index).unwrap_or(self.result);
+        self.register_of(value, self.ty(value))
+    }
+
+    pub fn result_list(&mut self) -> Operand {
+        let registers: Vec<Operand> =
+            results(self.graph, self.result).map(|value| self.register_of(value, self.ty(value))).collect();
+        if registers.is_empty() { self.nth_result(0) } else { self.code.list(&registers) }
+    }
+
+    /// Selects a node whose result is just one of its operands.
+    pub fn forward(&mut self, source: Value) {
+        self.copy(self.result, source);
+    }
+
+    #[inline]
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.marks.uses[value.index()] == 1
+    }
+
+    /// Whether computing `value` again here would not move it into a loop.
+    #[inline]
+    pub fn can_fold(&self, value: Value) -> bool {
+        value.0 >= self.loop_start
+    }
+}
+
+/// The `Result` nodes that follow a node with several results.
+fn results(graph: &Graph, value: Value) -> impl Iterator<Item = Value> {
+    (value.0 + 1..graph.next().0).map(Value).take_while(|&next| graph[next].op == Op::Result)
+}

@@ -1,0 +1,44 @@
+//! What a target says in Rust: its ABI.
+
+use isel_ir::{Body, Function, Parameter, Prototype, Result, Value};
+
+use crate::{Builder, Description, Features};
+
+/// A call whose operands have been lowered.
+pub struct Call<'a> {
+    /// The global that is called by name, if any.
+    pub global: Option<usize>,
+    pub callee: Value,
+    pub prototype: Prototype<'a>,
+    /// The types of the variable arguments.
+    pub rest: &'a [Parameter],
+    /// The fixed arguments and then the variable ones.
+    pub arguments: &'a [Value],
+}
+
+/// A target that is set up for one module. Its methods build generic nodes, never instructions.
+pub trait Target {
+    fn description(&self) -> &'static Description;
+
+    fn features(&self, function: &Function) -> Features;
+
+    /// The address space of the stack. Only its own thread sees it, so atomic accesses there are plain ones.
+    fn stack_space(&self) -> u32;
+
+    /// The address of a global, in the address space that the input gives it.
+    fn global_address(&self, builder: &mut Builder, global: usize) -> Result<Value>;
+
+    /// The value of the function's parameter at `index`. One past the last is the address of the variable arguments.
+    fn argument(&self, builder: &mut Builder, global: usize, index: usize) -> Result<Value>;
+
+    /// Hands the function's result to its caller.
+    fn give_result(&self, builder: &mut Builder, result: &Parameter, value: Value) -> Result<()>;
+
+    /// Gives `Value::NONE` for a call with no result.
+    fn call(&self, builder: &mut Builder, call: &Call) -> Result<Value>;
+
+    /// The result of a call or of an unknown intrinsic in the input, where the compiler itself answers it.
+    fn answer(&self, _body: &Body, _call: Value) -> Result<Option<i64>> {
+        Ok(None)
+    }
+}
