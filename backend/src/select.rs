@@ -124,7 +124,12 @@ impl Matching for Selector<'_> {
     }
 }
 
-impl Selector<'_> {
+impl<'a> Selector<'a> {
+    /// A value's node and operands.
+    pub fn parts(&self, value: Value) -> (&'a Node, &'a [Value]) {
+        (&self.graph[value], self.graph.operands(value))
+    }
+
     fn block(&mut self, lowered: &Lowered, block: &LoweredBlock, end: u32, next: Option<u32>) {
         let (graph, first) = (self.graph, self.code.instructions.len());
         self.loop_start = block.loop_start;

@@ -81,7 +81,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(crate) fn int_of_width(&self, bits: u32) -> Result<Type> {
+    pub fn int_of_width(&self, bits: u32) -> Result<Type> {
         if bits > Type::MAX_INT_BITS {
             return Err(Error::limit(
                 self.place,

@@ -1,0 +1,140 @@
+// The classes that the generator understands. docs/language.md explains each.
+
+class Keyword;
+def outs : Keyword;
+def ins : Keyword;
+
+// Types.
+
+class Operand;
+class TypeName;
+class ValueType<int bits, int lanes> : Operand, TypeName {
+  int Bits = bits;
+  int Lanes = lanes;
+}
+class HalfOf<TypeName of> : TypeName { TypeName Of = of; }
+class DoubleOf<TypeName of> : TypeName { TypeName Of = of; }
+class BitsOf<TypeName of> : TypeName { TypeName Of = of; }
+class WiderThan<TypeName of> : TypeName { TypeName Of = of; }
+
+// The root's type variables, and types that follow from T.
+def T : TypeName;
+def U : TypeName;
+def half : HalfOf<T>;
+def double : DoubleOf<T>;
+def as_int : BitsOf<T>;
+def wider : WiderThan<T>;
+def any_int : TypeName;
+def any_float : TypeName;
+
+// Settings, features and guards.
+
+class Setting;
+class Feature<dag condition, string text> {
+  dag Condition = condition;
+  string Text = text;
+}
+class Requires<list<Feature> features> { list<Feature> Requires = features; }
+class When<dag guard> { dag Guard = guard; }
+
+class Flag;
+class Attribute;
+foreach name = ["space", "order", "scope", "align", "bytes", "count", "lane"] in
+  def name : Attribute;
+foreach name = ["width", "fraction_bits", "signed", "one_use"] in
+  def name : Keyword;
+
+// Operands.
+
+class RegisterClass<string prefix, list<ValueType> types, string declaration = "", string constraints = ""> : Operand {
+  string Prefix = prefix;
+  list<ValueType> Types = types;
+  string Declaration = declaration;
+  string Constraints = constraints;
+}
+class Reg<list<ValueType> types> : Operand { list<ValueType> Types = types; }
+class Imm<ValueType type = ?, dag condition = ?> : Operand {
+  ValueType Type = type;
+  dag Condition = condition;
+}
+class RegOrImm<Operand register> : Operand { Operand Of = register; }
+class List<Operand item> : Operand { Operand Of = item; }
+class Pointer<int addressSpace, Operand kind> : Operand {
+  int Space = addressSpace;
+  Operand Of = kind;
+}
+def imm : Imm;
+def symbol : Operand;
+def label : Operand;
+def text : Operand;
+
+class AddressMode<dag operands, string asm, list<dag> patterns> : Operand {
+  dag Ins = operands;
+  string Asm = asm;
+  list<dag> Patterns = patterns;
+}
+class BestOf<list<AddressMode> modes> : Operand { list<AddressMode> Modes = modes; }
+
+class Case<dag condition, string spelling> {
+  dag Condition = condition;
+  string Text = spelling;
+}
+class Otherwise<string spelling> : Case<?, spelling>;
+class Modifier<list<Case> cases> { list<Case> Cases = cases; }
+
+// Nodes and instructions.
+
+class Node;
+class Effect;
+def pure : Effect;
+def reads : Effect;
+def writes : Effect;
+def convergent : Effect;
+
+class Intrinsic<string name, dag results, dag operands, Effect effect = pure> : Node {
+  string Name = name;
+  dag Outs = results;
+  dag Ins = operands;
+  Effect Effect = effect;
+}
+
+class Inst<dag results, dag operands, string asm, dag pattern = ?> {
+  dag Outs = results;
+  dag Ins = operands;
+  string Asm = asm;
+  dag Pattern = pattern;
+  int Cost = 0;
+  int Priority = 0;
+}
+
+// An intrinsic that is one instruction. With no name, it is a node that only the target's own code can build.
+class IntrinsicInst<string name, dag results, dag operands, string asm, Effect effect = pure>
+    : Intrinsic<name, results, operands, effect>, Inst<results, operands, asm>;
+
+class Family;
+class Member<Family family, list<Operand> keys> {
+  Family Family = family;
+  list<Operand> Keys = keys;
+}
+
+// Rules.
+
+class Rule<dag source, dag result> {
+  dag Source = source;
+  dag Result = result;
+  int Cost = 0;
+  int Priority = 0;
+}
+class Pat<dag source, dag result> : Rule<source, result>;
+class Rewrite<dag source, dag result> : Rule<source, result>;
+class Expand<dag source, dag result> : Rule<source, result>;
+class Promote<dag source, dag result> : Rule<source, result>;
+class Split<dag source, dag result> : Rule<source, result>;
+
+class Fragment<dag parameters, dag body> : Node {
+  dag Ins = parameters;
+  dag Body = body;
+}
+
+foreach name = ["value", "fp", "constant", "seq", "loop", "with", "refuse"] in
+  def name : Keyword;

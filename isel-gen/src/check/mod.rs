@@ -1,0 +1,209 @@
+//! Turns patterns into type-checked rules.
+
+mod result;
+mod source;
+mod tree;
+mod types;
+
+use isel_dsl::{Def, Diagnostic, Diagnostics, Records, Sources, Span, Value};
+use isel_nodes::Class;
+
+use crate::Result;
+use crate::model::{Expr, Instruction, Kind, Operand, Operator, Rule, Stage, Target};
+use crate::read::Fields;
+use result::ResultChecker;
+use source::{Checker, commutations};
+use tree::{Form, Tree, TreeReader};
+
+const RULE_CLASSES: [(&str, Stage); 5] = [
+    ("Pat", Stage::Select),
+    ("Rewrite", Stage::Rewrite),
+    ("Expand", Stage::Expand),
+    ("Promote", Stage::Promote),
+    ("Split", Stage::Split),
+];
+
+/// All rules, the best first.
+pub(crate) fn rules(
+    records: &Records,
+    sources: &Sources,
+    target: &Target,
+) -> std::result::Result<Vec<Rule>, Diagnostics> {
+    let (reader, mut rules, mut errors) = (RuleReader { records, sources, target }, vec![], Diagnostics::default());
+    for def in records.iter() {
+        rules.extend(errors.keep(reader.record(def).map_err(|error| error.within(def.trail()))).into_iter().flatten());
+    }
+    rules.sort_by_key(|rule| rule.rank);
+    if errors.is_empty() { Ok(rules) } else { Err(errors) }
+}
+
+struct RuleReader<'a> {
+    records: &'a Records,
+    sources: &'a Sources,
+    target: &'a Target,
+}
+
+/// A source pattern, and the operands of the instruction or the mode that it selects.
+type Match = (Tree, Vec<Tree>);
+
+impl RuleReader<'_> {
+    fn tree(&self, (value, span): (&Value, Span), is_result: bool) -> Result<Tree> {
+        TreeReader { records: self.records, target: self.target, is_result, fragments: Default::default() }
+            .read(value, span)
+    }
+
+    fn record(&self, def: Def) -> Result<Vec<Rule>> {
+        let mut pairs = vec![];
+        let stage = if let Some(index) = self.target.index("Inst", def) {
+            let instruction = &self.target.instructions[index];
+            if let Some(pattern) = self.own_pattern(def, instruction)? {
+                let result =
+                    |(source, operands): Match| (source, Tree::new(Form::Instruction(index, operands), def.span()));
+                pairs.extend(self.with_kinds(pattern, &instruction.ins, "")?.into_iter().map(result));
+            }
+            Stage::Select
+        } else if let Some(choice) = self.target.index("BestOf", def) {
+            for &mode in &self.target.choices[choice].modes {
+                pairs.extend(self.mode(mode, "", def.span())?);
+            }
+            Stage::Address(choice)
+        } else if let Some(&(_, stage)) = RULE_CLASSES.iter().find(|(class, _)| def.is(class)) {
+            pairs.push((
+                self.tree(def.typed("Source", "a pattern", Some)?, false)?,
+                self.tree(def.typed("Result", "a pattern", Some)?, true)?,
+            ));
+            stage
+        } else {
+            return Ok(vec![]);
+        };
+        let mut rules = vec![];
+        for (mut source, result) in pairs {
+            let mut names = vec![];
+            source.visit(&mut |part| names.extend(part.name.clone()));
+            let is_repeated = |tree: &Tree| names.iter().filter(|&name| Some(name) == tree.name.as_ref()).count() > 1;
+            for variant in commutations(&source, &is_repeated) {
+                rules.push(self.rule(def, stage, &variant, &result)?);
+            }
+        }
+        if matches!(stage, Stage::Address(_)) && !rules.iter().any(|rule| rule.rank[0] == 0 && rule.guards.is_empty()) {
+            return Err(Diagnostic::new(def.span(), "one of these modes must match any address"));
+        }
+        Ok(rules)
+    }
+
+    /// The pattern that an instruction states, or that which it has by being an intrinsic.
+    fn own_pattern(&self, def: Def, instruction: &Instruction) -> Result<Option<Tree>> {
+        match (def.optional("Pattern"), self.target.index("Intrinsic", def)) {
+            (Some(pattern), _) => self.tree(pattern, false).map(Some),
+            (_, Some(index)) if self.target.intrinsics[index].direct.is_none() => {
+                let operands =
+                    instruction.ins.iter().map(|operand| Tree::variable(&operand.name, operand.span)).collect();
+                Ok(Some(Tree::new(Form::Node(Operator::Intrinsic(index), operands), def.span())))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Gives each name in `pattern` its declared kind. An address mode gives one match for each of its patterns.
+    fn with_kinds(&self, mut pattern: Tree, operands: &[Operand], prefix: &str) -> Result<Vec<Match>> {
+        pattern.visit(&mut |part| part.name = part.name.take().map(|name| format!("{prefix}{name}")));
+        let mut matches = vec![(pattern, vec![])];
+        for operand in operands {
+            let name = format!("{prefix}{}", operand.name);
+            let options = match operand.kind {
+                Kind::Mode(mode) => self.mode(mode, &format!("{name}."), operand.span)?,
+                ref kind => {
+                    let variable = Tree::variable(&name, operand.span);
+                    vec![(Tree { form: Form::Leaf(kind.clone()), ..variable.clone() }, variable)]
+                }
+            };
+            let combine = |(pattern, arguments): &Match, (source, argument): &(Tree, Tree)| {
+                let mut pattern = pattern.clone();
+                pattern.visit(&mut |part| {
+                    if part.name.as_ref() == Some(&name) && matches!(part.form, Form::Any) {
+                        *part = Tree { types: std::mem::take(&mut part.types), ..source.clone() };
+                    }
+                });
+                (pattern, [&arguments[..], std::slice::from_ref(argument)].concat())
+            };
+            matches =
+                matches.iter().flat_map(|earlier| options.iter().map(|option| combine(earlier, option))).collect();
+        }
+        Ok(matches)
+    }
+
+    fn mode(&self, index: usize, prefix: &str, span: Span) -> Result<Vec<(Tree, Tree)>> {
+        let (mode, mut pairs) = (&self.target.modes[index], vec![]);
+        for (pattern, at) in &mode.patterns {
+            for (source, operands) in self.with_kinds(self.tree((pattern, *at), false)?, &mode.operands, prefix)? {
+                pairs.push((
+                    Tree::new(Form::Address(Box::new(source)), span),
+                    Tree::new(Form::Mode(index, operands), span),
+                ));
+            }
+        }
+        Ok(pairs)
+    }
+
+    fn rule(&self, def: Def, mut stage: Stage, source: &Tree, result: &Tree) -> Result<Rule> {
+        let root = if let Form::Node(operator, _) = source.form { Some(operator) } else { None };
+        if root.is_none() && !matches!(stage, Stage::Address(_)) {
+            return Err(Diagnostic::new(source.span, "a pattern starts with a node"));
+        }
+        let mut checker =
+            Checker::new(self.records, self.target, matches!(stage, Stage::Select | Stage::Address(_)), source)?;
+        checker.guards.push(Expr::Features(self.target.requirements(def)?));
+        if let Some((guard, span)) = def.optional("Guard") {
+            checker.guard(guard, span)?;
+        }
+        let mut results = ResultChecker::new(&mut checker);
+        let (action, used) = (results.check(result)?, results.used);
+        let root_sets: Vec<_> =
+            checker.root_types.iter().flatten().map(|&ty| checker.types.domain(ty).clone()).collect();
+        if stage == Stage::Select {
+            check_selection(&checker, &used)?;
+            if let Some(set) = root_sets
+                .iter()
+                .find_map(|domain| domain.set.as_ref().filter(|set| set.len() > 1 && domain.class != Class::Any))
+            {
+                let error = Diagnostic::new(source.span, format!("this could be of any of the types {set:?}"));
+                return Err(error.help(format!("state one, as in `({:?} $a)`", set[0])));
+            }
+        } else if stage == Stage::Expand && !root_sets.is_empty() && root_sets.iter().all(|domain| domain.set.is_none())
+        {
+            stage = Stage::ExpandAny;
+        }
+        let tests = checker.finish_tests();
+        let features =
+            checker.guards.iter().fold(0, |all, guard| if let Expr::Features(mask) = guard { all | mask } else { all });
+        let is_total = |modifier: usize| self.target.modifiers[modifier].cases.iter().any(|case| case.0.is_none());
+        let mut guards = if features == 0 { vec![] } else { vec![Expr::Features(features)] };
+        for guard in checker.guards {
+            if !matches!(guard, Expr::Features(_))
+                && !matches!(guard, Expr::HasCase(modifier) if is_total(modifier))
+                && !guards.contains(&guard)
+            {
+                guards.push(guard);
+            }
+        }
+        let number = |field| def.optional(field).and_then(|(value, _)| value.as_int()).unwrap_or(0);
+        let is_shared = self.sources.file(def.span()).is_builtin;
+        let rank = [-checker.size, number("Cost"), -number("Priority"), is_shared.into(), guards.is_empty().into()];
+        let is_shallow = checker.is_shallow && !guards.iter().any(Expr::depends_on_uses);
+        let name = if def.is_anonymous() { String::new() } else { def.name().into() };
+        Ok(Rule { record: def.id, stage, name, span: def.span(), tests, guards, action, root, is_shallow, rank })
+    }
+}
+
+/// Every value that a selection pattern takes must reach an instruction.
+fn check_selection(checker: &Checker, used: &[String]) -> Result<()> {
+    let is_leaf =
+        |path: &[usize]| !checker.matched.iter().any(|(other, _)| other.len() > path.len() && other.starts_with(path));
+    let is_dropped = |binding: &&source::Binding| {
+        is_leaf(&binding.path) && !used.contains(&binding.name) && !matches!(binding.kind, Some(Kind::Imm(..)))
+    };
+    match checker.bindings.iter().find(is_dropped) {
+        Some(binding) => Err(Diagnostic::new(binding.span, format!("`${}` is matched but never used", binding.name))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,76 @@
+//! Decision trees that test each thing once, after Maranget's "Compiling Pattern Matching to Good Decision Trees".
+
+use crate::model::{Case, Key, Rule};
+
+/// Rules to try in order, and then at most one more branching.
+#[derive(Default)]
+pub(crate) struct Decision {
+    /// Indices of rules whose tests have all passed. Only the last may be without guards.
+    pub candidates: Vec<usize>,
+    pub switch: Option<Box<Switch>>,
+}
+
+pub(crate) struct Switch {
+    pub key: Key,
+    pub arms: Vec<(Vec<Case>, Decision)>,
+    pub otherwise: Decision,
+}
+
+impl Decision {
+    /// `rows` are indices into `rules`, the best first.
+    pub fn new(rules: &[Rule], rows: &[usize]) -> Decision {
+        Decision::after(rules, rows, &mut vec![])
+    }
+
+    fn after<'a>(rules: &'a [Rule], rows: &[usize], tested: &mut Vec<&'a Key>) -> Decision {
+        let mut decision = Decision::default();
+        for (position, &row) in rows.iter().enumerate() {
+            // A rule lists a node's test before those of its operands, so the first open one can be evaluated.
+            if let Some((key, _)) = rules[row].tests.iter().find(|(key, _)| !tested.contains(&key)) {
+                tested.push(key);
+                decision.switch = Some(Box::new(Switch::new(rules, &rows[position..], key, tested)));
+                tested.pop();
+                break;
+            }
+            decision.candidates.push(row);
+            if rules[row].guards.is_empty() {
+                break;
+            }
+        }
+        decision
+    }
+
+    /// Marks the rules that some input can reach.
+    pub fn mark(&self, is_reached: &mut [bool]) {
+        self.candidates.iter().for_each(|&row| is_reached[row] = true);
+        if let Some(switch) = &self.switch {
+            switch.arms.iter().map(|arm| &arm.1).chain([&switch.otherwise]).for_each(|next| next.mark(is_reached));
+        }
+    }
+}
+
+impl Switch {
+    fn new<'a>(rules: &'a [Rule], rows: &[usize], key: &Key, tested: &mut Vec<&'a Key>) -> Switch {
+        let wanted: Vec<Option<&Vec<Case>>> =
+            rows.iter().map(|&row| rules[row].tests.iter().find(|test| test.0 == *key).map(|test| &test.1)).collect();
+        let surviving = |case: Option<Case>| -> Vec<usize> {
+            let passes =
+                |wanted: &Option<&Vec<Case>>| wanted.is_none_or(|cases| case.is_some_and(|case| cases.contains(&case)));
+            rows.iter().zip(&wanted).filter(|(_, wanted)| passes(wanted)).map(|(&row, _)| row).collect()
+        };
+        // Cases that leave the same rules share an arm.
+        let mut groups: Vec<(Vec<Case>, Vec<usize>)> = vec![];
+        for &case in wanted.iter().flatten().copied().flatten() {
+            if groups.iter().any(|group| group.0.contains(&case)) {
+                continue;
+            }
+            let rows = surviving(Some(case));
+            match groups.iter_mut().find(|group| group.1 == rows) {
+                Some(group) => group.0.push(case),
+                None => groups.push((vec![case], rows)),
+            }
+        }
+        let arms = groups.into_iter().map(|(cases, rows)| (cases, Decision::after(rules, &rows, tested))).collect();
+        Switch { key: key.clone(), arms, otherwise: Decision::after(rules, &surviving(None), tested) }
+    }
+}

@@ -1,0 +1,163 @@
+//! Opcodes, register classes, features, intrinsics and spellings.
+
+use heck::{ToShoutySnakeCase, ToSnakeCase};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::expressions::concrete;
+use super::{Emitter, hex, identifier, number};
+use crate::model::{Family, FamilyKey, Intrinsic};
+
+impl Emitter<'_> {
+    /// The templates are those of the instructions, then of the modes, then of the modifiers' cases.
+    pub(super) fn mode_template(&self, mode: usize) -> usize {
+        self.target.instructions.len() + mode
+    }
+
+    pub(super) fn case_template(&self, modifier: usize, case: usize) -> usize {
+        let earlier: usize = self.target.modifiers[..modifier].iter().map(|modifier| modifier.cases.len()).sum();
+        self.mode_template(self.target.modes.len()) + earlier + case
+    }
+
+    pub(super) fn tables(&self) -> TokenStream {
+        let target = self.target;
+        let opcodes = target.instructions.iter().map(|instruction| identifier(&instruction.name));
+        let modes = target.modes.iter().map(|mode| identifier(&mode.name));
+        let cases = target.modifiers.iter().flat_map(|modifier| &modifier.cases).map(|case| &case.1);
+        let templates = target.instructions.iter().map(|instruction| &instruction.template);
+        let templates = templates.chain(target.modes.iter().map(|mode| &mode.template)).chain(cases);
+        let classes = target.classes.iter().map(|class| {
+            let (prefix, declaration, constraints) = (&class.prefix, &class.declaration, &class.constraints);
+            let types = class.types.iter().copied().map(concrete);
+            quote!(RegisterClass { prefix: #prefix, declaration: #declaration, types: &[#(#types),*], constraints: #constraints })
+        });
+        let class_arms = target.classes.iter().enumerate().map(|(index, class)| {
+            let (index, types) = (number(index), class.types.iter().copied().map(concrete));
+            quote!(#(#types)|* => Some(#index),)
+        });
+        let feature_texts = target.features.iter().map(|feature| &feature.text);
+        let intrinsics = target.intrinsics.iter().map(intrinsic);
+        let direct = target.intrinsics.iter().map(|intrinsic| self.direct(intrinsic));
+        let nodes = target.intrinsics.iter().enumerate().filter(|(_, intrinsic)| intrinsic.name.is_empty()).map(
+            |(index, node)| {
+                let (name, index) = (identifier(&node.record_name.to_shouty_snake_case()), number(index));
+                quote!(pub const #name: usize = #index;)
+            },
+        );
+        let (settings, families) = (self.settings(), target.families.iter().map(|family| self.family(family)));
+        quote! {
+            pub static DESCRIPTION: Description = Description {
+                register_classes: &[#(#classes),*],
+                class_of,
+                features: &[#(#feature_texts),*],
+                intrinsics: &[#(#intrinsics),*],
+                direct: &[#(#direct),*],
+                templates: &[#(#templates),*],
+                is_legal: super::select::is_legal,
+                rewrite: super::legalise::rewrite,
+                expand: super::legalise::expand,
+                promote: super::legalise::promote,
+                split: super::legalise::split,
+                expand_any: super::legalise::expand_any,
+                select: super::select::select,
+            };
+
+            #[derive(Clone, Copy, PartialEq, Eq)]
+            pub enum Opcode { #(#opcodes),* }
+
+            #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+            pub enum AddressMode { #(#modes),* }
+
+            pub fn class_of(ty: Type) -> Option<u8> {
+                match ty { #(#class_arms)* _ => None }
+            }
+
+            /// The target's own nodes, for `Builder::intrinsic`.
+            pub mod node { #(#nodes)* }
+
+            #settings
+            #(#families)*
+        }
+    }
+
+    fn direct(&self, intrinsic: &Intrinsic) -> TokenStream {
+        let Some(instruction) = intrinsic.direct.map(|index| &self.target.instructions[index]) else {
+            return quote!(None);
+        };
+        let (opcode, features) = (identifier(&instruction.name), hex(instruction.features));
+        let kinds = instruction.ins.iter().map(|operand| self.kind(&operand.kind));
+        quote!(Some(Direct { opcode: Opcode::#opcode as u16, features: #features, operands: &[#(#kinds),*] }))
+    }
+
+    fn settings(&self) -> TokenStream {
+        let fields = self.target.settings.iter().map(|setting| identifier(&setting.to_snake_case()));
+        let tests = self.target.features.iter().enumerate().map(|(index, feature)| {
+            let (bit, condition) = (number(index), self.truth(&feature.condition));
+            quote!(features |= Features::from(#condition) << #bit;)
+        });
+        let named =
+            self.target.features.iter().enumerate().filter(|(_, feature)| !feature.name.starts_with("anonymous_"));
+        let masks = named.map(|(index, feature)| {
+            let (name, bit) = (identifier(&feature.name.to_shouty_snake_case()), number(index));
+            quote!(pub const #name: super::Features = 1 << #bit;)
+        });
+        quote! {
+            /// What the features depend on.
+            #[derive(Clone, Copy, Debug, Default)]
+            pub struct Settings { #(pub #fields: u64),* }
+
+            impl Settings {
+                pub fn features(&self) -> Features {
+                    let mut features = 0;
+                    #(#tests)*
+                    features
+                }
+            }
+
+            pub mod feature { #(#masks)* }
+        }
+    }
+
+    fn family(&self, family: &Family) -> TokenStream {
+        let name = identifier(&family.name);
+        let keys = family.members.first().map_or(&[][..], |member| &member.0).iter().enumerate();
+        let (names, types): (Vec<_>, Vec<_>) = keys
+            .map(|(index, key)| {
+                (
+                    identifier(&format!("key{index}")),
+                    if let FamilyKey::Type(_) = key { quote!(Type) } else { quote!(AddressMode) },
+                )
+            })
+            .unzip();
+        let arms = family.members.iter().map(|(keys, instruction)| {
+            let patterns = keys.iter().map(|key| match *key {
+                FamilyKey::Type(ty) => concrete(ty),
+                FamilyKey::Mode(mode) => {
+                    let mode = identifier(&self.target.modes[mode].name);
+                    quote!(AddressMode::#mode)
+                }
+            });
+            let opcode = identifier(&self.target.instructions[*instruction].name);
+            quote!((#(#patterns,)*) => Some(Opcode::#opcode),)
+        });
+        quote! {
+            pub struct #name;
+
+            impl #name {
+                pub fn pick(#(#names: #types),*) -> Option<Opcode> {
+                    match (#(#names,)*) { #(#arms)* _ => None }
+                }
+            }
+        }
+    }
+}
+
+fn intrinsic(intrinsic: &Intrinsic) -> TokenStream {
+    let (name, constants, effect) =
+        (&intrinsic.name, hex(intrinsic.constants.into()), identifier(&format!("{:?}", intrinsic.effect)));
+    let (results, operands) =
+        (intrinsic.results.iter().copied().map(concrete), intrinsic.operands.iter().copied().map(concrete));
+    quote! {
+        Intrinsic { name: #name, results: &[#(#results),*], operands: &[#(#operands),*], constants: #constants, effect: Effect::#effect }
+    }
+}

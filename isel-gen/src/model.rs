@@ -1,0 +1,247 @@
+//! A checked description.
+
+use isel_dsl::{RecordId, Span, Value};
+use isel_nodes::{Class, Effect, Op, Type};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(crate) struct Target {
+    pub classes: Vec<RegisterClass>,
+    pub settings: Vec<String>,
+    pub features: Vec<Feature>,
+    pub modifiers: Vec<Modifier>,
+    pub modes: Vec<Mode>,
+    pub choices: Vec<Choice>,
+    pub instructions: Vec<Instruction>,
+    /// Sorted by name.
+    pub intrinsics: Vec<Intrinsic>,
+    pub families: Vec<Family>,
+    /// For each class of records above, where each record is in its list.
+    pub indices: FxHashMap<(&'static str, RecordId), usize>,
+}
+
+impl Target {
+    pub fn class_of(&self, ty: Type) -> Option<usize> {
+        self.classes.iter().position(|class| class.types.contains(&ty))
+    }
+}
+
+pub(crate) struct RegisterClass {
+    pub name: String,
+    pub prefix: String,
+    pub declaration: String,
+    pub constraints: String,
+    pub types: Vec<Type>,
+}
+
+pub(crate) struct Feature {
+    pub name: String,
+    pub text: String,
+    pub condition: Expr,
+}
+
+/// Part of a spelling that depends on the node. The first case that holds gives the text.
+pub(crate) struct Modifier {
+    pub name: String,
+    pub cases: Vec<(Option<Expr>, String)>,
+}
+
+pub(crate) struct Mode {
+    pub name: String,
+    pub operands: Vec<Operand>,
+    pub template: String,
+    pub patterns: Vec<(Value, Span)>,
+}
+
+/// Address modes of which the best is taken.
+pub(crate) struct Choice {
+    pub name: String,
+    pub modes: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    /// A register that holds one of these types.
+    Register(Vec<Type>),
+    RegOrImm(Vec<Type>),
+    /// Of any type if none is given, and with a guard on `$imm`.
+    Imm(Option<Type>, Option<(Value, Span)>),
+    Symbol,
+    Label,
+    Text,
+    /// All the remaining operands or results.
+    List(Box<Kind>),
+    Mode(usize),
+    Choice(usize),
+}
+
+#[derive(Clone)]
+pub(crate) struct Operand {
+    pub name: String,
+    pub kind: Kind,
+    pub span: Span,
+    /// For an intrinsic's pointer, its address space.
+    pub space: Option<u32>,
+}
+
+/// Its machine operands are the outs, the ins and then the modifiers.
+pub(crate) struct Instruction {
+    pub record: RecordId,
+    pub name: String,
+    pub span: Span,
+    pub outs: Vec<Operand>,
+    pub ins: Vec<Operand>,
+    pub modifiers: Vec<usize>,
+    pub template: String,
+    pub features: u128,
+}
+
+pub(crate) struct Intrinsic {
+    pub record_name: String,
+    pub name: String,
+    pub span: Span,
+    pub results: Vec<Type>,
+    pub operands: Vec<Type>,
+    pub constants: u64,
+    pub effect: Effect,
+    /// The instruction that it is, where a table can say so.
+    pub direct: Option<usize>,
+}
+
+pub(crate) struct Family {
+    pub name: String,
+    pub members: Vec<(Vec<FamilyKey>, usize)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FamilyKey {
+    Type(Type),
+    Mode(usize),
+}
+
+/// The way from the root of a match to one of its values, by operand positions.
+pub(crate) type Path = Vec<usize>;
+
+/// What a guard or a computed immediate is made of. Numbers have 64 bits.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum Expr {
+    Int(i64),
+    Setting(String),
+    Features(u128),
+    Flag(String, Path),
+    /// A field of the node's access, or its `lane`.
+    Attribute(String, Path),
+    Immediate(Path),
+    Signed(Path),
+    Width(Path),
+    Not(Box<Expr>),
+    Op(Op, Vec<Expr>),
+    OneUse(Path),
+    CanFold(Path),
+    IsInt(Path, i64),
+    IsFloat(Path, f64),
+    IsClass(Path, Class),
+    SameValue(Path, Path),
+    SameType(Path, Path),
+    Arity(Path, usize),
+    HasCase(usize),
+}
+
+impl Expr {
+    /// Whether the answer can change between the building of a node and its selection.
+    pub fn depends_on_uses(&self) -> bool {
+        match self {
+            Expr::OneUse(_) | Expr::CanFold(_) => true,
+            Expr::Not(inner) => inner.depends_on_uses(),
+            Expr::Op(_, operands) => operands.iter().any(Expr::depends_on_uses),
+            _ => false,
+        }
+    }
+}
+
+/// What a decision tree branches on.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) enum Key {
+    Op(Path),
+    Intrinsic(Path),
+    Type(Path),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Case {
+    Op(Op),
+    Intrinsic(usize),
+    Type(Type),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Stage {
+    Select,
+    /// Finds the best mode of one [`Choice`].
+    Address(usize),
+    Rewrite,
+    Expand,
+    Promote,
+    Split,
+    ExpandAny,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Derivation {
+    Half,
+    Double,
+    Lane,
+    AsInt,
+    Wider,
+}
+
+/// How generated code finds a type.
+#[derive(Clone, Debug)]
+pub(crate) enum TypeExpr {
+    Concrete(Type),
+    Of(Path),
+    Derived(Derivation, Box<TypeExpr>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Operator {
+    Op(Op),
+    Intrinsic(usize),
+}
+
+/// What a rule does once it has matched. `T` is how a type is given.
+#[derive(Debug)]
+pub(crate) enum Action<T> {
+    Matched(Path),
+    /// A value that an earlier action has named, by the name's number.
+    Named(usize),
+    Name(usize, Box<Action<T>>),
+    Int(T, Expr),
+    Float(T, f64),
+    /// The width of the second type, or of its fraction, as an integer of the first.
+    Width(T, T, bool),
+    Node(Operator, T, Vec<Action<T>>),
+    Sequence(Vec<Action<T>>),
+    /// The carried names with their first values, the next values, and whether to go round again.
+    Loop(Vec<(usize, Action<T>)>, Vec<Action<T>>, Box<Action<T>>),
+    Refuse(String),
+    Instruction(usize, Vec<Action<T>>),
+    Mode(usize, Vec<Action<T>>),
+}
+
+/// One way to match one record's pattern.
+pub(crate) struct Rule {
+    pub record: RecordId,
+    pub stage: Stage,
+    pub name: String,
+    pub span: Span,
+    /// Parents come before their operands.
+    pub tests: Vec<(Key, Vec<Case>)>,
+    pub guards: Vec<Expr>,
+    pub action: Action<TypeExpr>,
+    pub root: Option<Operator>,
+    /// Whether it looks at nothing but one node and its constants, and so makes that node legal.
+    pub is_shallow: bool,
+    /// The least is tried first.
+    pub rank: [i64; 5],
+}

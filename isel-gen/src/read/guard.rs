@@ -1,0 +1,106 @@
+//! Guards and computed immediates: nodes over what a match knows.
+
+use isel_dsl::{DagItem, Def, Diagnostic, Records, Span, Value};
+use isel_nodes::Op;
+
+use super::{as_def, expected};
+use crate::Result;
+use crate::model::{Expr, Path, Target};
+
+/// A value that a pattern has named, and whether it is a constant.
+type Binding<'a> = &'a dyn Fn(&str) -> Option<(Path, bool)>;
+
+pub(crate) struct Guard<'a> {
+    records: &'a Records,
+    target: &'a Target,
+    /// `None` where there is no node to ask about.
+    names: Option<Binding<'a>>,
+}
+
+impl<'a> Guard<'a> {
+    pub fn on_settings(records: &'a Records, target: &'a Target) -> Guard<'a> {
+        Guard { records, target, names: None }
+    }
+
+    pub fn on_root(records: &'a Records, target: &'a Target) -> Guard<'a> {
+        Guard::on_match(records, target, &|_| None)
+    }
+
+    pub fn on_match(records: &'a Records, target: &'a Target, names: Binding<'a>) -> Guard<'a> {
+        Guard { records, target, names: Some(names) }
+    }
+
+    pub fn read(&self, value: &Value, span: Span) -> Result<Expr> {
+        let (operator, arguments, span) = match value {
+            Value::Dag(dag) => (&dag.operator.value, &dag.arguments[..], dag.operator.span),
+            _ => (value, &[][..], span),
+        };
+        match (operator.as_int(), as_def(self.records, operator)) {
+            (Some(number), _) if arguments.is_empty() => Ok(Expr::Int(number)),
+            (_, Some(def)) => self.apply(def, arguments, span),
+            _ => Err(expected(self.records, "a condition or a number", value, span)),
+        }
+    }
+
+    pub fn item(&self, item: &DagItem) -> Result<Expr> {
+        if item.value == Value::Unset {
+            self.constant(item).map(Expr::Immediate)
+        } else {
+            self.read(&item.value, item.span)
+        }
+    }
+
+    fn named(&self, item: &DagItem) -> Result<(Path, bool)> {
+        let name = item.name.as_deref().ok_or_else(|| expected(self.records, "a `$` name", &item.value, item.span))?;
+        let found = self.names.and_then(|names| names(name));
+        found.ok_or_else(|| Diagnostic::new(item.span, format!("`${name}` is not bound by the pattern")))
+    }
+
+    fn constant(&self, item: &DagItem) -> Result<Path> {
+        match self.named(item)? {
+            (path, true) => Ok(path),
+            _ => Err(Diagnostic::new(item.span, "this is not known to be a constant").help("match it as `imm`")),
+        }
+    }
+
+    fn apply(&self, def: Def, arguments: &[DagItem], span: Span) -> Result<Expr> {
+        let name = def.name();
+        let fail = |message: &str| Err(Diagnostic::new(span, format!("`{name}` {message}")));
+        let subject = || match arguments {
+            _ if self.names.is_none() => fail("cannot be part of a feature, which sees only settings"),
+            [] => Ok(Path::new()),
+            [item] => self.named(item).map(|(path, _)| path),
+            _ => fail("takes one name, or none for the root"),
+        };
+        Ok(match (name, arguments) {
+            ("not", [operand]) => Expr::Not(Box::new(self.item(operand)?)),
+            ("signed", [operand]) => Expr::Signed(self.constant(operand)?),
+            ("width", _) => Expr::Width(subject()?),
+            ("one_use", [_]) => Expr::OneUse(subject()?),
+            _ if def.is("Flag") => Expr::Flag(name.to_uppercase(), subject()?),
+            _ if def.is("Attribute") => Expr::Attribute(name.into(), subject()?),
+            _ if def.is("Setting") && self.names.is_none() => Expr::Setting(name.into()),
+            _ if def.is("Setting") => {
+                return fail("is a setting, which only a `Feature` can test").map(Expr::Immediate);
+            }
+            _ if let Some(index) = self.target.index("Feature", def) => match self.names {
+                Some(_) => Expr::Features(1 << index),
+                None => self.target.features[index].condition.clone(),
+            },
+            _ => {
+                let op = Op::ALL
+                    .iter()
+                    .copied()
+                    .find(|op| op.name() == name && (*op == Op::Select || (Op::Add..=Op::SetSge).contains(op)));
+                let Some((op, signature)) = op.and_then(|op| Some((op, op.info().signature?))) else {
+                    return fail("cannot be part of a guard").map(Expr::Immediate);
+                };
+                let wanted = signature.operands.len();
+                if arguments.len() != wanted && !(op.is_associative() && arguments.len() > wanted) {
+                    return fail(&format!("takes {wanted} operands, not {}", arguments.len())).map(Expr::Immediate);
+                }
+                Expr::Op(op, arguments.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
+            }
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! Reads the declarations of a target from its records: everything but the rules.
+
+mod fields;
+mod guard;
+mod operands;
+mod template;
+
+use isel_dsl::{Def, Diagnostic, Diagnostics, Records};
+use isel_nodes::{Effect, Type};
+
+use crate::Result;
+use crate::model::*;
+pub(crate) use fields::{Fields, as_def, expected};
+pub(crate) use guard::Guard;
+pub(crate) use operands::value_type;
+
+pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnostics> {
+    let mut reader = Reader { records, target: Target::default(), errors: Diagnostics::default() };
+    reader.all("RegisterClass", Target::register_class, |target| &mut target.classes);
+    reader.all("Setting", |_, def| Ok(def.name().into()), |target| &mut target.settings);
+    reader.all("Feature", Target::feature, |target| &mut target.features);
+    reader.all("Modifier", Target::modifier, |target| &mut target.modifiers);
+    reader.all("AddressMode", Target::mode, |target| &mut target.modes);
+    reader.all("BestOf", Target::choice, |target| &mut target.choices);
+    reader.all("Inst", Target::instruction, |target| &mut target.instructions);
+    reader.all("Intrinsic", Target::intrinsic, |target| &mut target.intrinsics);
+    reader.all("Family", Target::family, |target| &mut target.families);
+    if reader.errors.is_empty() { Ok(reader.target) } else { Err(reader.errors) }
+}
+
+struct Reader<'a> {
+    records: &'a Records,
+    target: Target,
+    errors: Diagnostics,
+}
+
+impl Reader<'_> {
+    /// Reads every record of a class, unless those that they may refer to have mistakes.
+    fn all<T>(
+        &mut self,
+        class: &'static str,
+        read: fn(&Target, Def) -> Result<T>,
+        list: fn(&mut Target) -> &mut Vec<T>,
+    ) {
+        let mut defs: Vec<Def> = self.records.of_class(class).filter(|_| self.errors.is_empty()).collect();
+        if class == "Intrinsic" {
+            defs.sort_by_cached_key(|def| def.string("Name").ok());
+        }
+        for def in defs {
+            if let Some(item) = self.errors.keep(read(&self.target, def).map_err(|error| error.within(def.trail()))) {
+                let list = list(&mut self.target);
+                list.push(item);
+                let index = list.len() - 1;
+                self.target.indices.insert((class, def.id), index);
+            }
+        }
+    }
+}
+
+impl Target {
+    pub(crate) fn index(&self, class: &'static str, def: Def) -> Option<usize> {
+        self.indices.get(&(class, def.id)).copied()
+    }
+
+    /// The features that a record `Requires`.
+    pub(crate) fn requirements(&self, def: Def) -> Result<u128> {
+        let features = def.records("Requires")?.into_iter().filter_map(|feature| self.index("Feature", feature));
+        Ok(features.fold(0, |mask, index| mask | 1 << index))
+    }
+
+    fn register_class(&self, def: Def) -> Result<RegisterClass> {
+        let types = def.records("Types")?.into_iter().map(value_type).collect::<Result<Vec<Type>>>()?;
+        let fail = |message: String| Err(Diagnostic::new(def.span(), message));
+        if let Some((ty, class)) = types.iter().find_map(|&ty| Some((ty, self.class_of(ty)?))) {
+            return fail(format!("`{ty:?}` is already in the class `{}`", self.classes[class].name));
+        } else if types.is_empty() || types.iter().any(|ty| !ty.is_vector() && ty.bits() > 64) {
+            return fail("a register class holds one or more types, and no scalar of more than 64 bits".into());
+        }
+        let [prefix, declaration, constraints] =
+            ["Prefix", "Declaration", "Constraints"].map(|field| def.string(field));
+        Ok(RegisterClass {
+            name: def.name().into(),
+            prefix: prefix?,
+            declaration: declaration?,
+            constraints: constraints?,
+            types,
+        })
+    }
+
+    fn feature(&self, def: Def) -> Result<Feature> {
+        if self.features.len() == u128::BITS as usize {
+            return Err(Diagnostic::new(def.span(), format!("a target has at most {} features", u128::BITS)));
+        }
+        let (condition, span) = def.typed("Condition", "a condition", Some)?;
+        let condition = Guard::on_settings(def.records, self).read(condition, span)?;
+        Ok(Feature { name: def.name().into(), text: def.string("Text")?, condition })
+    }
+
+    fn modifier(&self, def: Def) -> Result<Modifier> {
+        let guard = Guard::on_root(def.records, self);
+        let case = |case: Def| {
+            let condition =
+                case.optional("Condition").map(|(condition, span)| guard.read(condition, span)).transpose()?;
+            Ok((condition, case.string("Text")?.replace('$', "$$")))
+        };
+        Ok(Modifier {
+            name: def.name().into(),
+            cases: def.records("Cases")?.into_iter().map(case).collect::<Result<_>>()?,
+        })
+    }
+
+    fn mode(&self, def: Def) -> Result<Mode> {
+        let operands = self.operands(def, "Ins")?;
+        let (template, modifiers) = template::read(self, def, &operands)?;
+        if !modifiers.is_empty() {
+            return Err(Diagnostic::new(def.span(), "an address mode has no modifiers"));
+        }
+        let (patterns, span) = def.list("Patterns")?;
+        let patterns = patterns.iter().map(|pattern| (pattern.clone(), span)).collect();
+        Ok(Mode { name: def.name().into(), operands, template, patterns })
+    }
+
+    fn choice(&self, def: Def) -> Result<Choice> {
+        let modes = def.records("Modes")?.into_iter().filter_map(|mode| self.index("AddressMode", mode)).collect();
+        Ok(Choice { name: def.name().into(), modes })
+    }
+
+    fn instruction(&self, def: Def) -> Result<Instruction> {
+        let (outs, ins) = (self.operands(def, "Outs")?, self.operands(def, "Ins")?);
+        if let Some(out) = outs.iter().find(|out| !matches!(out.kind.element(), Kind::Register(_))) {
+            return Err(Diagnostic::new(out.span, "a result must be a register"));
+        } else if let Some((operand, ty)) =
+            outs.iter().chain(&ins).find_map(|operand| Some((operand, self.homeless(&operand.kind)?)))
+        {
+            return Err(Diagnostic::new(operand.span, format!("no register class holds `{ty:?}`")));
+        }
+        let (template, modifiers) = template::read(self, def, &[&outs[..], &ins].concat())?;
+        let (name, features) = (def.name().into(), self.requirements(def)?);
+        Ok(Instruction { record: def.id, name, span: def.span(), outs, ins, modifiers, template, features })
+    }
+
+    fn intrinsic(&self, def: Def) -> Result<Intrinsic> {
+        let (outs, ins) = (self.operands(def, "Outs")?, self.operands(def, "Ins")?);
+        let types = |operands: &[Operand]| operands.iter().map(Operand::declared_type).collect::<Result<Vec<_>>>();
+        let is_constant = |(operand, _): &(&Operand, u32)| matches!(operand.kind, Kind::Imm(..));
+        let constants = ins.iter().zip(0..u64::BITS).filter(is_constant).fold(0, |mask, (_, index)| mask | 1 << index);
+        let effect = match def.record("Effect")?.name() {
+            "pure" => Effect::Pure,
+            "reads" => Effect::Reads,
+            "writes" => Effect::Writes,
+            _ => Effect::Convergent,
+        };
+        let is_tabular =
+            |operand: &Operand| !matches!(operand.kind, Kind::Imm(_, Some(_)) | Kind::List(_) | Kind::Mode(_));
+        let fits_a_table = |&index: &usize| {
+            self.instructions[index].modifiers.is_empty()
+                && def.optional("Guard").is_none()
+                && ins.iter().all(is_tabular)
+        };
+        let (name, direct) = (def.string("Name")?, self.index("Inst", def).filter(fits_a_table));
+        let (results, operands) = (types(&outs)?, types(&ins)?);
+        let same_name = self.intrinsics.iter().rev().take_while(|other| other.name == name && !name.is_empty());
+        if let Some(other) = same_name.into_iter().find(|other| other.results == results && other.operands == operands)
+        {
+            return Err(
+                Diagnostic::new(def.span(), format!("`llvm.{name}` is declared twice")).label(other.span, "also here")
+            );
+        }
+        Ok(Intrinsic {
+            record_name: def.name().into(),
+            name,
+            span: def.span(),
+            results,
+            operands,
+            constants,
+            effect,
+            direct,
+        })
+    }
+
+    fn family(&self, def: Def) -> Result<Family> {
+        let mut members: Vec<(Vec<FamilyKey>, usize)> = vec![];
+        for member in def.records.of_class("Member") {
+            let Some(index) =
+                self.index("Inst", member).filter(|_| member.record("Family").is_ok_and(|family| family.id == def.id))
+            else {
+                continue;
+            };
+            let key = |key: Def| {
+                self.index("AddressMode", key)
+                    .map_or_else(|| value_type(key).map(FamilyKey::Type), |mode| Ok(FamilyKey::Mode(mode)))
+            };
+            let keys = member.records("Keys")?.into_iter().map(key).collect::<Result<Vec<_>>>()?;
+            let shape = |keys: &[FamilyKey]| keys.iter().map(std::mem::discriminant).collect::<Vec<_>>();
+            if let Some((_, other)) =
+                members.iter().find(|(others, _)| *others == keys || shape(others) != shape(&keys))
+            {
+                let error =
+                    Diagnostic::new(member.span(), "the members of a family need different keys of the same kinds");
+                return Err(error.label(self.instructions[*other].span, "another member"));
+            }
+            members.push((keys, index));
+        }
+        Ok(Family { name: def.name().into(), members })
+    }
+}
