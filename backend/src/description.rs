@@ -17,6 +17,8 @@ pub struct Description {
     pub class_of: fn(Type) -> Option<u8>,
     /// How messages name each feature.
     pub features: &'static [&'static str],
+    /// The names of synchronisation scopes, by their numbers.
+    pub scopes: &'static [&'static str],
     pub intrinsics: &'static [Intrinsic],
     /// For each intrinsic, the instruction that it is, if it needs no pattern.
     pub direct: &'static [Option<Direct>],

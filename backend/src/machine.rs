@@ -132,6 +132,14 @@ impl Code {
         &self.operands[start as usize..][..length as usize]
     }
 
+    /// The globals that the code names, with repeats.
+    pub fn globals(&self) -> impl Iterator<Item = usize> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::Symbol(Symbol::Global(index)) => Some(*index as usize),
+            _ => None,
+        })
+    }
+
     /// Numbers each class's registers from 1, in order of first mention. `numbers` starts as zeros.
     pub(crate) fn renumber(&mut self, classes: usize, numbers: &mut [u32]) {
         self.register_counts.resize(classes, 1);

@@ -20,6 +20,9 @@ pub struct Call<'a> {
 pub trait Target {
     fn description(&self) -> &'static Description;
 
+    /// The chip and whatever else decides the features, for messages.
+    fn chip(&self) -> String;
+
     fn features(&self, function: &Function) -> Features;
 
     /// The address space of the stack. Only its own thread sees it, so atomic accesses there are plain ones.
@@ -32,7 +35,7 @@ pub trait Target {
     fn argument(&self, builder: &mut Builder, global: usize, index: usize) -> Result<Value>;
 
     /// Hands the function's result to its caller.
-    fn give_result(&self, builder: &mut Builder, result: &Parameter, value: Value) -> Result<()>;
+    fn give_result(&self, builder: &mut Builder, global: usize, value: Value) -> Result<()>;
 
     /// Gives `Value::NONE` for a call with no result.
     fn call(&self, builder: &mut Builder, call: &Call) -> Result<Value>;

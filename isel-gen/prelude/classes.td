@@ -30,12 +30,22 @@ def any_float : TypeName;
 // Settings, features and guards.
 
 class Setting;
+// A named set of values, as in `(with 80:$Version)`. The other settings are zero.
+class Chip<string name, dag settings> {
+  string Name = name;
+  dag Settings = settings;
+}
 class Feature<dag condition, string text> {
   dag Condition = condition;
   string Text = text;
 }
 class Requires<list<Feature> features> { list<Feature> Requires = features; }
 class When<dag guard> { dag Guard = guard; }
+
+// A `syncscope` of the input.
+class Scope<string name> { string Name = name; }
+def system : Scope<"">;
+def single_thread : Scope<"singlethread">;
 
 class Flag;
 class Attribute;

@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Target {
     pub classes: Vec<RegisterClass>,
     pub settings: Vec<String>,
+    pub chips: Vec<Chip>,
+    pub scopes: Vec<String>,
     pub features: Vec<Feature>,
     pub modifiers: Vec<Modifier>,
     pub modes: Vec<Mode>,
@@ -32,6 +34,11 @@ pub(crate) struct RegisterClass {
     pub declaration: String,
     pub constraints: String,
     pub types: Vec<Type>,
+}
+
+pub(crate) struct Chip {
+    pub name: String,
+    pub settings: Vec<(String, i64)>,
 }
 
 pub(crate) struct Feature {

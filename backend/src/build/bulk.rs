@@ -23,10 +23,11 @@ fn unit_type(bytes: u64) -> Type {
 }
 
 impl Builder<'_> {
-    /// Copies `bytes` bytes between locations that do not overlap.
+    /// Copies `bytes` bytes with no loop, so that every address is the first one plus a constant.
     pub fn copy_memory(&mut self, to: Location, from: Location, bytes: u64) -> Result<()> {
-        let length = self.int(Type::I64, bytes as i64)?;
-        self.transfer(to, Source::Memory(from), length, false)
+        let unit = to.access.align.min(from.access.align).min(MAX_UNIT);
+        self.reserve(bytes / unit)?;
+        self.unrolled(self.narrowed(to), Source::Memory(self.narrowed(from)), 0..bytes, unit)
     }
 
     /// A `memcpy`, a `memmove` or a `memset`.

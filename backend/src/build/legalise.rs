@@ -124,6 +124,6 @@ impl Builder<'_> {
         for (index, name) in self.description.features.iter().enumerate().filter(|(index, _)| !self.has(1 << index)) {
             if is_legal(features & !(1 << index)) { features &= !(1 << index) } else { needs.push(*name) }
         }
-        self.refuse(format!("{what} needs {}", needs.join(" and ")))
+        self.refuse(format!("{what} needs {}; compiling for {}", needs.join(" and "), self.target.chip()))
     }
 }

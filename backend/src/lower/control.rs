@@ -147,7 +147,7 @@ impl Lowering<'_, '_> {
             (op, operands) => {
                 if let &[result] = operands {
                     let (result, target) = (self.value(result)?, self.builder.target);
-                    target.give_result(self.builder, &self.function.result, result)?;
+                    target.give_result(self.builder, self.global, result)?;
                 }
                 self.builder.end_block(op, &[]);
                 Ok(())

@@ -24,7 +24,7 @@ pub(crate) struct Scratch {
 
 struct Lowering<'a, 'b> {
     builder: &'b mut Builder<'a>,
-    function: &'b Function<'b>,
+    global: usize,
     body: &'b Body,
     source: &'b Graph,
     scratch: &'b mut Scratch,
@@ -52,7 +52,7 @@ pub(crate) fn function(
     }
     let variadic =
         if function.variadic { target.argument(builder, index, function.parameters.len())? } else { Value::NONE };
-    let mut lowering = Lowering { builder, function, body, source: &body.graph, scratch, variadic };
+    let mut lowering = Lowering { builder, global: index, body, source: &body.graph, scratch, variadic };
     lowering.index_phis();
     body.cfg.order().iter().try_for_each(|&block| lowering.block(block as usize))
 }

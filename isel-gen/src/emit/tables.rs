@@ -35,6 +35,7 @@ impl Emitter<'_> {
             let (index, types) = (number(index), class.types.iter().copied().map(concrete));
             quote!(#(#types)|* => Some(#index),)
         });
+        let scopes = &target.scopes;
         let feature_texts = target.features.iter().map(|feature| &feature.text);
         let intrinsics = target.intrinsics.iter().map(intrinsic);
         let direct = target.intrinsics.iter().map(|intrinsic| self.direct(intrinsic));
@@ -50,6 +51,7 @@ impl Emitter<'_> {
                 register_classes: &[#(#classes),*],
                 class_of,
                 features: &[#(#feature_texts),*],
+                scopes: &[#(#scopes),*],
                 intrinsics: &[#(#intrinsics),*],
                 direct: &[#(#direct),*],
                 templates: &[#(#templates),*],
@@ -95,6 +97,14 @@ impl Emitter<'_> {
             let (bit, condition) = (number(index), self.truth(&feature.condition));
             quote!(features |= Features::from(#condition) << #bit;)
         });
+        let chips = self.target.chips.iter().map(|chip| {
+            let given =
+                |setting: &String| chip.settings.iter().find(|given| given.0 == *setting).map_or(0, |given| given.1);
+            let (name, fields) = (&chip.name, fields.clone());
+            let values = self.target.settings.iter().map(|setting| number(given(setting) as usize));
+            quote!((#name, Settings { #(#fields: #values),* }))
+        });
+        let chips = quote!(pub static CHIPS: &[(&str, Settings)] = &[#(#chips),*];);
         let named =
             self.target.features.iter().enumerate().filter(|(_, feature)| !feature.name.starts_with("anonymous_"));
         let masks = named.map(|(index, feature)| {
@@ -113,6 +123,8 @@ impl Emitter<'_> {
                     features
                 }
             }
+
+            #chips
 
             pub mod feature { #(#masks)* }
         }

@@ -3,7 +3,7 @@
 use isel_dsl::{DagItem, Def, Diagnostic, Records, Span, Value};
 use isel_nodes::Op;
 
-use super::{as_def, expected};
+use super::{Fields, as_def, expected};
 use crate::Result;
 use crate::model::{Expr, Path, Target};
 
@@ -74,14 +74,20 @@ impl<'a> Guard<'a> {
         };
         Ok(match (name, arguments) {
             ("not", [operand]) => Expr::Not(Box::new(self.item(operand)?)),
+            ("value", [operand]) => self.item(operand)?,
             ("signed", [operand]) => Expr::Signed(self.constant(operand)?),
             ("width", _) => Expr::Width(subject()?),
             ("one_use", [_]) => Expr::OneUse(subject()?),
+            _ if let Some(scope) = self.target.index("Scope", def) => Expr::Int(scope as i64),
             _ if def.is("Flag") => Expr::Flag(name.to_uppercase(), subject()?),
             _ if def.is("Attribute") => Expr::Attribute(name.into(), subject()?),
             _ if def.is("Setting") && self.names.is_none() => Expr::Setting(name.into()),
             _ if def.is("Setting") => {
                 return fail("is a setting, which only a `Feature` can test").map(Expr::Immediate);
+            }
+            // An instance such as `Sm<80>` is created after the feature that names it.
+            _ if def.is("Feature") && def.is_anonymous() && self.names.is_none() => {
+                self.read(def.typed("Condition", "a condition", Some)?.0, span)?
             }
             _ if let Some(index) = self.target.index("Feature", def) => match self.names {
                 Some(_) => Expr::Features(1 << index),

@@ -5,7 +5,7 @@ mod guard;
 mod operands;
 mod template;
 
-use isel_dsl::{Def, Diagnostic, Diagnostics, Records};
+use isel_dsl::{DagItem, Def, Diagnostic, Diagnostics, Records};
 use isel_nodes::{Effect, Type};
 
 use crate::Result;
@@ -18,6 +18,8 @@ pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnosti
     let mut reader = Reader { records, target: Target::default(), errors: Diagnostics::default() };
     reader.all("RegisterClass", Target::register_class, |target| &mut target.classes);
     reader.all("Setting", |_, def| Ok(def.name().into()), |target| &mut target.settings);
+    reader.all("Chip", Target::chip, |target| &mut target.chips);
+    reader.all("Scope", |_, def| def.string("Name"), |target| &mut target.scopes);
     reader.all("Feature", Target::feature, |target| &mut target.features);
     reader.all("Modifier", Target::modifier, |target| &mut target.modifiers);
     reader.all("AddressMode", Target::mode, |target| &mut target.modes);
@@ -84,6 +86,24 @@ impl Target {
             declaration: declaration?,
             constraints: constraints?,
             types,
+        })
+    }
+
+    fn chip(&self, def: Def) -> Result<Chip> {
+        let setting = |item: &DagItem| {
+            let name = item.name.as_deref().unwrap_or_default();
+            if !self.settings.iter().any(|setting| setting == name) {
+                let error = Diagnostic::new(item.span, format!("`${name}` is not a setting"));
+                return Err(error.suggest(name, self.settings.iter().map(String::as_str)));
+            }
+            Ok((
+                name.into(),
+                item.value.as_int().ok_or_else(|| expected(def.records, "a number", &item.value, item.span))?,
+            ))
+        };
+        Ok(Chip {
+            name: def.string("Name")?,
+            settings: def.dag("Settings")?.arguments.iter().map(setting).collect::<Result<_>>()?,
         })
     }
 

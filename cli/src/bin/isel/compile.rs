@@ -1,0 +1,92 @@
+//! `isel compile`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use isel::nvptx::Contraction;
+
+use crate::files;
+
+/// Compile LLVM IR to assembly
+///
+/// Options are spelt as llc spells them, with one dash or two.
+#[derive(Args)]
+#[command(
+    args_override_self = true,
+    after_help = "Example:\n  isel compile -mcpu=sm_80 -mattr=+ptx78 kernel.ll -o kernel.ptx"
+)]
+pub struct Arguments {
+    /// A file of LLVM IR, or - for standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+    /// The target, such as nvptx64-nvidia-cuda [default: the module's]
+    #[arg(long, value_name = "TRIPLE")]
+    mtriple: Option<String>,
+    /// The chip, such as sm_80 [default: the module's, or sm_75]
+    #[arg(long, value_name = "CHIP")]
+    mcpu: Option<String>,
+    /// The PTX version, such as +ptx78 [default: the chip's lowest]
+    #[arg(long, value_name = "+ptxNN", value_delimiter = ',', value_parser = ptx_version)]
+    mattr: Vec<u64>,
+    /// The optimisation level. All levels give the same code
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// The kind of output
+    #[arg(long, value_name = "KIND", default_value = "asm")]
+    filetype: FileType,
+    /// When a multiply and an add may be fused: never, where the IR allows it, or always
+    #[arg(long, value_name = "WHEN", default_value = "on")]
+    fp_contract: Contract,
+    /// Give shared, constant and local pointers 32 bits
+    #[arg(long)]
+    nvptx_short_ptr: bool,
+    /// Compute halves through float on every chip
+    #[arg(long)]
+    nvptx_no_f16_math: bool,
+    /// Let llvm.log2 be approximate
+    #[arg(long)]
+    nvptx_approx_log2f32: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FileType {
+    Asm,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Contract {
+    Off,
+    On,
+    Fast,
+}
+
+fn ptx_version(attribute: &str) -> Result<u64, &'static str> {
+    let digits = attribute.trim_start_matches('+').strip_prefix("ptx");
+    digits.and_then(|digits| digits.parse().ok()).ok_or("expected a PTX version, such as +ptx78")
+}
+
+pub fn run(arguments: &Arguments) -> Result<(), String> {
+    let mut options = isel::Options::default();
+    options.triple = arguments.mtriple.clone();
+    options.nvptx = isel::nvptx::Options {
+        chip: arguments.mcpu.clone(),
+        ptx_version: arguments.mattr.iter().copied().max(),
+        is_opencl: false,
+        short_pointers: arguments.nvptx_short_ptr,
+        no_f16_math: arguments.nvptx_no_f16_math,
+        approximate_log2: arguments.nvptx_approx_log2f32,
+        contraction: match arguments.fp_contract {
+            Contract::Off => Contraction::Off,
+            Contract::On => Contraction::On,
+            Contract::Fast => Contraction::Fast,
+        },
+    };
+    let Arguments { input, output, .. } = arguments;
+    let name = if files::is_standard_stream(input) { "<stdin>".into() } else { input.to_string_lossy() };
+    let text = files::read(input).map_err(|cause| format!("error: cannot read {name}: {cause}"))?;
+    let code = isel::compile(&text, &options).map_err(|error| isel::report(&error, &name, &text))?;
+    files::write(output, &code).map_err(|cause| format!("error: cannot write {}: {cause}", output.display()))
+}

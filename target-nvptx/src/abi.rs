@@ -1,0 +1,239 @@
+//! Arguments, results and calls, as loads and stores in the parameter space.
+
+use isel_backend::{Append, Builder, Call, Description, Features, Location, Matching, Symbol, Syntax, Target};
+use isel_ir::{Body, Error, Function, GlobalKind, Parameter, Passing, Result, Value};
+use isel_nodes::{Op, Type};
+
+use crate::description::{DESCRIPTION, Settings, node};
+use crate::names::Own;
+use crate::options::show_version;
+use crate::slots::{Signature, Slot};
+use crate::{Nvptx, space};
+
+impl Target for Nvptx<'_, '_> {
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
+    }
+
+    fn chip(&self) -> String {
+        format!("{} and PTX {}", self.chip, show_version(self.settings.ptx_version))
+    }
+
+    fn features(&self, function: &Function) -> Features {
+        let mode =
+            ["denormal-fp-math-f32", "denormal-fp-math"].iter().find_map(|key| self.module.attribute(function, key));
+        let flush_denormals = mode.is_some_and(|mode| mode.starts_with(b"preserve-sign")).into();
+        Settings { flush_denormals, ..self.settings }.features()
+    }
+
+    fn stack_space(&self) -> u32 {
+        space::LOCAL
+    }
+
+    fn global_address(&self, builder: &mut Builder, index: usize) -> Result<Value> {
+        let (global, symbol) = (&self.module.globals[index], Symbol::Global(index as u32));
+        match global.kind {
+            _ if global.name.starts_with(b"llvm.") => builder.refuse(format!("`@{}` has no address", global.shown())),
+            GlobalKind::Variable(_) if global.space == space::GENERIC => {
+                let address = builder.symbol(symbol, space::GLOBAL);
+                builder.cast_address(address, space::GLOBAL, space::GENERIC)
+            }
+            _ => Ok(builder.symbol(symbol, global.space)),
+        }
+    }
+
+    fn argument(&self, builder: &mut Builder, global: usize, index: usize) -> Result<Value> {
+        let (parameter, is_kernel) = (self.parameter(global, index + 1), self.is_kernel(global));
+        let (slot, name) = (Slot::of(&parameter, is_kernel, builder.types), Own::Parameter.symbol(index));
+        if parameter.passing.contains(Passing::BY_VALUE) {
+            let from = slot_location(builder, slot, name);
+            let address = if is_kernel {
+                // A kernel's parameters cannot be written.
+                let size = builder.types.layout(parameter.pointee).size;
+                let copy = builder.stack_slot(size, slot.align());
+                builder.copy_memory(Location::new(copy, space::LOCAL, slot.align()), from, size)?;
+                copy
+            } else {
+                let ty = builder.types.data_layout.address(space::LOCAL);
+                let node = if ty == Type::I32 { node::PARAMETER_ADDRESS_I32 } else { node::PARAMETER_ADDRESS_I64 };
+                builder.intrinsic(node, ty, &[from.address])?
+            };
+            return builder.cast_address(address, space::LOCAL, parameter.ty.space());
+        }
+        let value = read_slot(builder, slot, name, parameter.ty)?;
+        if is_kernel && parameter.ty == Type::PTR && !self.options.is_opencl {
+            let global = builder.cast_address(value, space::GENERIC, space::GLOBAL)?;
+            return builder.cast_address(global, space::GLOBAL, space::GENERIC);
+        }
+        Ok(value)
+    }
+
+    fn give_result(&self, builder: &mut Builder, global: usize, value: Value) -> Result<()> {
+        let result = self.parameter(global, 0);
+        write_slot(builder, Slot::of(&result, false, builder.types), Own::Result.symbol(0), &result, value)
+    }
+
+    fn call(&self, builder: &mut Builder, call: &Call) -> Result<Value> {
+        let own = Signature::of(call.prototype, builder.types);
+        let callee = call.global.and_then(|global| self.aliasee(global));
+        if callee.is_some_and(|callee| self.is_kernel(callee)) {
+            return Err(Error::invalid(builder.place, "a kernel cannot be called"));
+        }
+        // ptxas wants a direct call to match its callee exactly, so any other goes through a register.
+        let direct =
+            callee.map(|callee| (callee, self.signature(callee))).filter(|(_, theirs)| is_compatible(&own, theirs));
+        let signature = direct.as_ref().map_or(&own, |(_, theirs)| theirs);
+        let (fixed, rest) = call.arguments.split_at(call.prototype.parameters.len());
+        let buffer = call.prototype.variadic.then(|| variadic_buffer(builder, call.rest, rest)).transpose()?;
+        let pointer = Parameter { ty: Type::PTR, ..Parameter::default() };
+        let arguments =
+            call.prototype.parameters.iter().zip(fixed.iter().copied()).chain(buffer.map(|buffer| (&pointer, buffer)));
+
+        builder.intrinsic(node::OPEN_CALL, Type::VOID, &[])?;
+        let (mut names, mut result_name, returned) = (vec![], vec![], Own::CallResult.symbol(0));
+        for (index, &slot) in signature.parameters.iter().enumerate() {
+            self.declare_in_call(builder, slot, Own::Argument.symbol(index))?;
+            self.names.symbol(Own::Argument.symbol(index), names.text(if index == 0 { "" } else { ", " }));
+        }
+        if let Some(slot) = signature.result {
+            self.declare_in_call(builder, slot, returned)?;
+            self.names.symbol(returned, result_name.text("("));
+            result_name.text("), ");
+        }
+        for (index, (parameter, value)) in arguments.enumerate() {
+            write_slot(builder, signature.parameters[index], Own::Argument.symbol(index), parameter, value)?;
+        }
+        let (result_name, names) = (builder.text(&result_name), builder.text(&names));
+        if let Some((callee, _)) = direct {
+            let callee = builder.symbol(Symbol::Global(callee as u32), space::GENERIC);
+            builder.intrinsic(node::CALL, Type::VOID, &[result_name, callee, names])?;
+        } else {
+            let prototype = self.declare_prototype(builder, signature)?;
+            builder.intrinsic(node::CALL_INDIRECT, Type::VOID, &[result_name, call.callee, names, prototype])?;
+        }
+        let result =
+            signature.result.map(|slot| read_slot(builder, slot, returned, call.prototype.result.ty)).transpose()?;
+        builder.intrinsic(node::CLOSE_CALL, Type::VOID, &[])?;
+        Ok(result.unwrap_or(Value::NONE))
+    }
+
+    fn answer(&self, body: &Body, call: Value) -> Result<Option<i64>> {
+        let (graph, module) = (&body.graph, self.module);
+        let &[callee, argument] = graph.operands(call) else { return Ok(None) };
+        let name = match graph[callee].op {
+            Op::Bytes => graph.bytes(callee),
+            _ => graph.global_behind(callee).map_or(&[][..], |global| &module.globals[global].name),
+        };
+        if !matches!(name, b"__nvvm_reflect" | b"__nvvm_reflect_ocl" | b"llvm.nvvm.reflect") || !graph[call].ty.is_int()
+        {
+            return Ok(None);
+        }
+        let string = graph.global_behind(argument).and_then(|global| match &module.globals[global].kind {
+            GlobalKind::Variable(variable) => {
+                variable.initializer.filter(|&text| module.constants[text].op == Op::Bytes)
+            }
+            _ => None,
+        });
+        let string =
+            string.ok_or_else(|| Error::invalid(graph[call].place, "`__nvvm_reflect` takes a constant string"))?;
+        Ok(Some(match module.constants.bytes(string).split(|&byte| byte == 0).next() {
+            Some(b"__CUDA_ARCH") => 10 * self.settings.sm_version as i64,
+            Some(b"__CUDA_FTZ") => module.flag("nvvm-reflect-ftz").unwrap_or(0) as i64,
+            _ => 0,
+        }))
+    }
+}
+
+impl Nvptx<'_, '_> {
+    /// The function that a global is, or is another name of.
+    pub(crate) fn aliasee(&self, global: usize) -> Option<usize> {
+        let next = |&global: &usize| match self.module.globals[global].kind {
+            GlobalKind::Alias(target) => self.module.constants.global_behind(target),
+            _ => None,
+        };
+        let chain = std::iter::successors(Some(global), next).take(isel_ir::MAX_NESTING);
+        chain.last().filter(|&last| self.module.function(last).is_some())
+    }
+
+    fn declare_in_call(&self, builder: &mut Builder, slot: Slot, name: Symbol) -> Result<Value> {
+        let mut text = vec![];
+        self.declare(slot, Some(name), &mut text);
+        let text = builder.text(&text);
+        builder.intrinsic(node::DECLARE, Type::VOID, &[text])
+    }
+
+    fn declare_prototype(&self, builder: &mut Builder, signature: &Signature) -> Result<Value> {
+        let mut text = vec![];
+        if let Some(slot) = signature.result {
+            self.declare(slot, None, text.text("("));
+            text.text(") ");
+        }
+        text.text("_ (");
+        for (index, &slot) in signature.parameters.iter().enumerate() {
+            self.declare(slot, None, text.text(if index == 0 { "" } else { ", " }));
+        }
+        let name = builder.symbol(Own::Prototype.symbol(builder.graph().next().index()), space::GENERIC);
+        let text = builder.text(text.text(")"));
+        builder.intrinsic(node::DECLARE_PROTOTYPE, Type::VOID, &[name, text]).map(|_| name)
+    }
+}
+
+/// Whether a call can use the callee's slots: they differ at most in alignment.
+fn is_compatible(own: &Signature, theirs: &Signature) -> bool {
+    let fits = |(own, theirs): (&Slot, &Slot)| match (own, theirs) {
+        (Slot::Bytes { size, .. }, Slot::Bytes { size: other, .. }) => size == other,
+        _ => own == theirs,
+    };
+    (own.result.is_some(), own.parameters.len()) == (theirs.result.is_some(), theirs.parameters.len())
+        && own.result.iter().zip(&theirs.result).chain(own.parameters.iter().zip(&theirs.parameters)).all(fits)
+}
+
+fn slot_location(builder: &mut Builder, slot: Slot, name: Symbol) -> Location {
+    Location::new(builder.symbol(name, space::PARAM), space::PARAM, slot.align())
+}
+
+fn read_slot(builder: &mut Builder, slot: Slot, name: Symbol, ty: Type) -> Result<Value> {
+    let (location, ty) = (slot_location(builder, slot, name), builder.numeric(ty));
+    let Slot::Scalar(widened) = slot else { return builder.load(ty, location) };
+    builder.load(widened, location).and_then(|value| builder.resize(Op::AnyExt, value, ty))
+}
+
+fn write_slot(builder: &mut Builder, slot: Slot, name: Symbol, parameter: &Parameter, value: Value) -> Result<()> {
+    let location = slot_location(builder, slot, name);
+    let Slot::Scalar(widened) = slot else { return pass_in_memory(builder, parameter, value, location) };
+    let extension = match parameter.passing {
+        passing if passing.contains(Passing::SIGN_EXTEND) => Op::SExt,
+        passing if passing.contains(Passing::ZERO_EXTEND) => Op::ZExt,
+        _ => Op::AnyExt,
+    };
+    builder.resize(extension, value, widened).and_then(|value| builder.store(value, location))
+}
+
+/// Stores an argument, or copies what a `byval` one points at.
+fn pass_in_memory(builder: &mut Builder, parameter: &Parameter, value: Value, to: Location) -> Result<()> {
+    if !parameter.passing.contains(Passing::BY_VALUE) {
+        return builder.store(value, to);
+    }
+    let layout = builder.types.layout(parameter.pointee);
+    let align = if parameter.align == 0 { layout.align } else { parameter.align };
+    builder.copy_memory(to, Location::new(value, parameter.ty.space(), align), layout.size)
+}
+
+/// Puts the variable arguments on the stack, each at its own alignment, and gives their generic address.
+fn variadic_buffer(builder: &mut Builder, parameters: &[Parameter], values: &[Value]) -> Result<Value> {
+    let (mut size, mut align, mut offsets) = (0u64, 8, vec![]);
+    for parameter in parameters {
+        let layout = builder.types.layout(if parameter.passing.contains(Passing::BY_VALUE) {
+            parameter.pointee
+        } else {
+            parameter.ty
+        });
+        offsets.push(size.next_multiple_of(layout.align));
+        (size, align) = (size.next_multiple_of(layout.align) + layout.size, align.max(layout.align));
+    }
+    let buffer = Location::new(builder.stack_slot(size, align), space::LOCAL, align);
+    for ((parameter, &value), offset) in parameters.iter().zip(values).zip(offsets) {
+        builder.offset(buffer, offset).and_then(|to| pass_in_memory(builder, parameter, value, to))?;
+    }
+    builder.cast_address(buffer.address, space::LOCAL, space::GENERIC)
+}

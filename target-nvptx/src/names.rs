@@ -1,0 +1,93 @@
+//! The spelling of symbols, labels and constants.
+
+use std::borrow::Cow;
+
+use isel_backend::{Append, Symbol, Syntax};
+use isel_ir::Module;
+use isel_nodes::Type;
+use rustc_hash::FxHashSet;
+
+/// The names that the compiler makes up within a function.
+#[derive(Clone, Copy)]
+pub(crate) enum Own {
+    Parameter,
+    Result,
+    Argument,
+    CallResult,
+    Prototype,
+}
+
+const OWN_STEMS: [&str; 5] = ["param", "result", "arg", "returned", "prototype"];
+const RESERVED: [&[u8]; 4] = [b"WARP_SZ", b"A7", b"function_name", b"inlined_at"];
+
+impl Own {
+    pub fn symbol(self, number: usize) -> Symbol {
+        Symbol::Own(self as u8, number as u32)
+    }
+}
+
+pub(crate) struct Names<'m> {
+    globals: Vec<Cow<'m, [u8]>>,
+    /// Starts every made-up name, and no global's, so that neither hides the other.
+    prefix: String,
+}
+
+fn is_letter(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$')
+}
+
+fn is_valid(name: &[u8]) -> bool {
+    let starts_well = matches!(name, [b'a'..=b'z' | b'A'..=b'Z', ..] | [b'_' | b'$', _, ..]);
+    starts_well && name.iter().all(is_letter) && !RESERVED.contains(&name)
+}
+
+impl<'m> Names<'m> {
+    pub fn new(module: &'m Module) -> Names<'m> {
+        let mut globals: Vec<Cow<[u8]>> = module.globals.iter().map(|global| Cow::Borrowed(&*global.name)).collect();
+        let mut made = FxHashSet::default();
+        for (index, name) in
+            globals.iter_mut().enumerate().filter(|(_, name)| !is_valid(name) && !name.starts_with(b"llvm."))
+        {
+            let mut new = vec![];
+            for byte in name.iter() {
+                new.text(if is_letter(byte) { std::slice::from_ref(byte) } else { b"_$_" });
+            }
+            if !is_valid(&new) {
+                new.splice(..0, *b"_$");
+            }
+            while str::from_utf8(&new).is_ok_and(|new| module.find(new).is_some()) || !made.insert(new.clone()) {
+                new.text("$").number(index);
+            }
+            *name = Cow::Owned(new);
+        }
+        let dollars = globals.iter().map(|name| name.iter().take_while(|&&byte| byte == b'$').count()).max();
+        Names { globals, prefix: "$".repeat(dollars.unwrap_or(0) + 1) }
+    }
+
+    pub fn global(&self, index: usize) -> &[u8] {
+        &self.globals[index]
+    }
+}
+
+impl Syntax for Names<'_> {
+    fn immediate(&self, ty: Type, bits: u64, out: &mut Vec<u8>) {
+        match ty {
+            Type::F32 => out.text("0f").hex(bits, 8),
+            Type::F64 => out.text("0d").hex(bits, 16),
+            Type::F16 | Type::BF16 => out.text("0x").hex(bits, 4),
+            _ => out.number(ty.signed(bits)),
+        };
+    }
+
+    fn symbol(&self, symbol: Symbol, out: &mut Vec<u8>) {
+        match symbol {
+            Symbol::Global(index) => out.text(self.global(index as usize)),
+            Symbol::Stack(index) => out.text(&self.prefix).text("stack").number(index),
+            Symbol::Own(kind, index) => out.text(&self.prefix).text(OWN_STEMS[kind as usize]).number(index),
+        };
+    }
+
+    fn label(&self, label: u32, out: &mut Vec<u8>) {
+        out.text(&self.prefix).text("L").number(label);
+    }
+}

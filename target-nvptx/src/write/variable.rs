@@ -1,0 +1,164 @@
+//! Global variables, each after those that its initialiser names.
+
+use isel_backend::{Append, Image, Relocation};
+use isel_ir::{Error, GlobalKind, Linkage, Result, Variable};
+
+use super::linkage;
+use crate::{Nvptx, space};
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Waiting,
+    /// Its dependencies are being written.
+    Open,
+    Declared,
+    Written,
+}
+
+/// Writes every variable, and marks the globals that initialisers name.
+pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Result<()> {
+    let globals = &target.module.globals;
+    let variable =
+        |index: usize| if let GlobalKind::Variable(variable) = &globals[index].kind { Some(variable) } else { None };
+    let mut states = vec![State::Waiting; globals.len()];
+    // Each open variable, with its image and how many of its relocations have been followed.
+    let mut stack: Vec<(usize, &Variable, Image, usize)> = vec![];
+    for root in 0..globals.len() {
+        let mut next = Some(root);
+        while let Some(index) = next {
+            let global = &globals[index];
+            match (variable(index), states[index]) {
+                (Some(list), _) if global.name.starts_with(b"llvm.") => {
+                    if global.name.ends_with(b"tors") && target.module.types.length(list.ty) > 0 {
+                        return Err(Error::unsupported(global.place, "constructors and destructors are not supported"));
+                    }
+                }
+                (Some(variable), State::Waiting) => {
+                    let image = variable.initializer.map(|value| Image::of(target.module, value)).transpose()?;
+                    stack.push((index, variable, image.unwrap_or_default(), 0));
+                    states[index] = State::Open;
+                }
+                (Some(variable), State::Open) => {
+                    let image = stack.iter().rfind(|open| open.0 == index).map(|open| &open.2);
+                    let image = image.filter(|_| global.linkage != Linkage::Internal);
+                    let message = "an internal variable cannot be part of a cycle of initialisers";
+                    declare(
+                        target,
+                        index,
+                        variable,
+                        image.ok_or_else(|| Error::unsupported(global.place, message))?,
+                        false,
+                        out,
+                    )?;
+                    states[index] = State::Declared;
+                }
+                _ => {}
+            }
+            next = loop {
+                let Some((index, variable, image, followed)) = stack.last_mut() else { break None };
+                if let Some(relocation) = image.relocations.get(*followed) {
+                    *followed += 1;
+                    is_used[relocation.global] = true;
+                    break Some(relocation.global);
+                }
+                declare(target, *index, variable, image, variable.initializer.is_some(), out)?;
+                states[*index] = State::Written;
+                stack.pop();
+            };
+        }
+    }
+    Ok(())
+}
+
+fn declare(
+    target: &Nvptx,
+    index: usize,
+    variable: &Variable,
+    image: &Image,
+    is_definition: bool,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let (global, layout) = (&target.module.globals[index], target.module.types.layout(variable.ty));
+    let unsupported = |message: String| Error::unsupported(global.place, message);
+    let directive = space::directive(global.space).filter(|_| global.space != space::LOCAL);
+    let directive =
+        directive.ok_or_else(|| unsupported(format!("a variable cannot be in address space {}", global.space)))?;
+    if global.space == space::SHARED && !image.bytes.is_empty() {
+        return Err(unsupported("a variable in shared memory cannot have an initial value".into()));
+    }
+    let is_common = global.linkage == Linkage::Common && directive == ".global" && target.settings.ptx_version >= 50;
+    out.text(if is_common { ".common " } else { linkage(global.linkage, is_definition) }).text(directive);
+    if target.annotations.values(index, "managed").any(|value| value != 0) {
+        out.text(" .attribute(.managed)");
+    }
+    let is_word = |relocation: &Relocation| relocation.bytes == 8 && relocation.offset.is_multiple_of(8);
+    let has_words =
+        !image.relocations.is_empty() && image.relocations.iter().all(is_word) && layout.size.is_multiple_of(8);
+    let is_scalar = variable.ty.is_primitive() && layout.size <= 8 && (image.relocations.is_empty() || has_words);
+    let unit = if is_scalar {
+        layout.size
+    } else if has_words {
+        8
+    } else {
+        1
+    };
+    let align = if variable.align == 0 { layout.align } else { variable.align };
+    out.text(" .align ")
+        .number(align.max(unit))
+        .text(" .u")
+        .number(8 * unit)
+        .text(" ")
+        .text(target.names.global(index));
+    match layout.size {
+        _ if is_scalar => {}
+        0 if variable.initializer.is_none() => out.extend(b"[]"),
+        size => drop(out.text("[").number(size.max(1) / unit).text("]")),
+    }
+    if is_definition && !image.bytes.is_empty() {
+        if unit == 1 && !image.relocations.is_empty() && target.settings.ptx_version < 71 {
+            return Err(unsupported("an initialiser with an unaligned address needs PTX 7.1".into()));
+        }
+        out.text(if is_scalar { " = " } else { " = {" });
+        contents(target, image, unit as usize, out).map_err(unsupported)?;
+        out.text(if is_scalar { "" } else { "}" });
+    }
+    out.text(";\n");
+    Ok(())
+}
+
+fn contents(target: &Nvptx, image: &Image, unit: usize, out: &mut Vec<u8>) -> std::result::Result<(), String> {
+    let mut relocations = image.relocations.iter().peekable();
+    for (bytes, offset) in image.bytes.chunks(unit).zip((0u64..).step_by(unit)) {
+        out.text(if offset == 0 { "" } else { ", " });
+        relocations.next_if(|relocation| relocation.offset + relocation.bytes <= offset);
+        match relocations.peek().filter(|relocation| relocation.offset <= offset) {
+            // A mask picks one byte of the address.
+            Some(relocation) if unit == 1 => {
+                address(
+                    target,
+                    relocation,
+                    out.text("0xFF").text("00".repeat((offset - relocation.offset) as usize)).text("("),
+                )?;
+                out.text(")");
+            }
+            Some(relocation) => address(target, relocation, out)?,
+            None => drop(out.number(bytes.iter().rev().fold(0u64, |word, &byte| word << 8 | u64::from(byte)))),
+        }
+    }
+    Ok(())
+}
+
+fn address(target: &Nvptx, relocation: &Relocation, out: &mut Vec<u8>) -> std::result::Result<(), String> {
+    let (global, name) = (&target.module.globals[relocation.global], target.names.global(relocation.global));
+    if global.space == space::SHARED || global.name.starts_with(b"llvm.") {
+        return Err(format!("the address of `@{}` is not known before the program runs", global.shown()));
+    } else if relocation.space == space::GENERIC && matches!(global.kind, GlobalKind::Variable(_)) {
+        out.text("generic(").text(name).text(")");
+    } else {
+        out.text(name);
+    }
+    if relocation.addend != 0 {
+        out.text("+").number(relocation.addend);
+    }
+    Ok(())
+}

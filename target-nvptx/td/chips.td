@@ -1,0 +1,44 @@
+// Chips, versions and options.
+
+def SmVersion : Setting;
+def PtxVersion : Setting;
+// 1 for an `f` chip, whose code runs on its family, and 2 for an `a` chip, whose code runs only on itself.
+def Specificity : Setting;
+def FlushDenormals : Setting;
+def NoF16Math : Setting;
+def ApproximateLog2 : Setting;
+// 0 never fuses a multiply and an add, 1 fuses where the input allows it, and 2 always does.
+def Contraction : Setting;
+
+// Each chip with the first PTX version that knows it.
+class Sm_<int sm, int ptx, string suffix = "">
+    : Chip<"sm_" # sm # suffix,
+           (with sm:$SmVersion, ptx:$PtxVersion, !cond(!eq(suffix, "a"): 2, !eq(suffix, "f"): 1, true: 0):$Specificity)>;
+foreach chip = [[20, 32], [21, 32], [30, 32], [32, 40], [35, 32], [37, 41], [50, 40], [52, 41], [53, 42], [60, 50],
+                [61, 50], [62, 50], [70, 60], [72, 61], [75, 63], [80, 70], [86, 71], [87, 74], [88, 90], [89, 78],
+                [90, 78]] in
+  def : Sm_<chip[0], chip[1]>;
+def : Sm_<90, 80, "a">;
+foreach chip = [[100, 86], [101, 86], [103, 88], [110, 90], [120, 87], [121, 88]] in {
+  def : Sm_<chip[0], chip[1]>;
+  def : Sm_<chip[0], chip[1], "a">;
+  def : Sm_<chip[0], !if(!lt(chip[1], 88), 88, chip[1]), "f">;
+}
+
+class Sm<int version> : Feature<(setuge SmVersion, version), "sm_" # version>;
+class Ptx<int version>
+    : Feature<(setuge PtxVersion, version), "PTX " # !div(version, 10) # "." # !sub(version, !mul(!div(version, 10), 10))>;
+class Since<int sm, int ptx> : Requires<[Sm<sm>, Ptx<ptx>]>;
+
+def Sm90a : Feature<(and (seteq SmVersion, 90), (seteq Specificity, 2)), "sm_90a">;
+def HasF16Math : Feature<(and Sm<53>, (not NoF16Math)), "sm_53">;
+def HasOrdering : Feature<(and Sm<70>, Ptx<60>), "sm_70">;
+def HasClusters : Feature<(and Sm<90>, Ptx<78>), "sm_90">;
+def Flushes : Feature<(setne FlushDenormals, 0), "flushing of denormals">;
+def MayFuse : Feature<(setuge Contraction, 1), "-fp-contract=on">;
+def AlwaysFuses : Feature<(seteq Contraction, 2), "-fp-contract=fast">;
+def HasApproximateLog2 : Feature<(setne ApproximateLog2, 0), "-nvptx-approx-log2f32">;
+
+def block : Scope<"block">;
+def cluster : Scope<"cluster">;
+def device : Scope<"device">;

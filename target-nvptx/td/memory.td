@@ -1,0 +1,89 @@
+// One family of loads and one of stores, for every space, order and number of values.
+
+defvar Generic = 0;
+defvar Global = 1;
+defvar Shared = 3;
+defvar Constant = 4;
+defvar Local = 5;
+defvar SharedCluster = 7;
+defvar Param = 101;
+
+def Offset : Imm<?, (setult (add (signed $imm), 0x80000000), 0x100000000)>;
+
+def avar : AddressMode<(ins symbol:$name), "$name", [(value $name)]>;
+def asi : AddressMode<(ins symbol:$name, Offset:$offset), "$name+$offset", [(add $name, $offset)]>;
+def ari : AddressMode<(ins AddressReg:$base, Offset:$offset), "$base+$offset", [(add $base, $offset)]>;
+def areg : AddressMode<(ins AddressReg:$base), "$base", [(value $base)]>;
+defvar AddressModes = [avar, asi, ari, areg];
+def Address : BestOf<AddressModes>;
+
+class In<int number> { dag Holds = (seteq space, number); }
+defvar SharedSpaces = [Case<In<Generic>.Holds, "">, Case<In<Global>.Holds, ".global">, Case<In<Shared>.Holds, ".shared">,
+                       Case<(and In<SharedCluster>.Holds, HasClusters), ".shared::cluster">];
+def Space : Modifier<SharedSpaces # [Case<In<Constant>.Holds, ".const">, Case<In<Local>.Holds, ".local">,
+                                     Case<In<Param>.Holds, ".param">]>;
+
+// No other thread can write these spaces, so they take neither `.volatile` nor an order.
+defvar IsPrivate = (or In<Constant>.Holds, In<Local>.Holds, In<Param>.Holds);
+defvar IsAtomic = (setne order, NotAtomic);
+class Ordered<int wanted, string spelling> : Case<(and (seteq order, wanted), HasOrdering), spelling>;
+
+// An order that has no case here is made of fences and a weaker one.
+def Semantics : Modifier<[Case<(or IsPrivate, (not (or IsAtomic, volatile))), "">,
+                          Ordered<Monotonic, ".relaxed">, Ordered<Acquire, ".acquire">, Ordered<Release, ".release">,
+                          Case<(setule order, Monotonic), ".volatile">]>;
+
+// A scope that the chip lacks is widened.
+defvar IsWithinBlock = (or (seteq scope, block), (seteq scope, single_thread));
+defvar Scopes = [Case<IsWithinBlock, ".cta">, Case<(and (seteq scope, cluster), HasClusters), ".cluster">,
+                 Case<(setne scope, system), ".gpu">, Otherwise<".sys">];
+def AccessScope : Modifier<[Case<(or IsPrivate, (not (and IsAtomic, HasOrdering))), "">] # Scopes>;
+
+def Cache : Modifier<[Case<(and invariant, In<Global>.Holds, (not (or IsAtomic, volatile)), Sm<32>), ".nc">, Otherwise<"">]>;
+def Vector : Modifier<[Case<(seteq count, 1), "">, Case<(seteq count, 2), ".v2">,
+                       Case<(and (seteq count, 4), (setule bytes, 4)), ".v4">]>;
+
+// A type in memory, and the registers that hold it.
+class Stored<ValueType type, string suffix, list<ValueType> held> {
+  ValueType Type = type;
+  string Suffix = suffix;
+  Operand Reg = Reg<held>;
+  dag HasSize = (seteq bytes, !div(type.Bits, 8));
+}
+
+def Ld : Family;
+def St : Family;
+foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
+                  Stored<i32, "b32", [i32, v2f16, v2bf16, v2i16]>, Stored<i64, "b64", [i64]>,
+                  Stored<f32, "f32", [f32]>, Stored<f64, "f64", [f64]>] in
+  foreach mode = AddressModes in {
+    def LD_#stored.Type#_#mode
+        : Inst<(outs List<stored.Reg>:$d), (ins mode:$address),
+               "ld${Semantics}${AccessScope}${Space}${Cache}${Vector}." # stored.Suffix # " $d, [$address];",
+               (load $address)>,
+          When<stored.HasSize>, Member<Ld, [stored.Type, mode]>;
+    def ST_#stored.Type#_#mode
+        : Inst<(outs), (ins mode:$address, List<RegOrImm<stored.Reg>>:$values),
+               "st${Semantics}${AccessScope}${Space}${Vector}." # stored.Suffix # " [$address], $values;",
+               (store $address, $values)>,
+          When<(and stored.HasSize, (not In<Constant>.Holds))>, Member<St, [stored.Type, mode]>;
+  }
+
+// Generic addresses.
+
+def CVTA : Unary<"cvta${Space}.u64", to_generic, i64>;
+def CVTA_TO : Unary<"cvta.to${Space}.u64", from_generic, i64>;
+def : Expand<(to_generic i32:$x), (to_generic (i64 (zext $x)))>;
+def : Expand<(i32 (from_generic $x)), (trunc (i64 (from_generic $x)))>;
+// The pair only tells accesses in between which space they are in.
+def : Pat<(i64 (to_generic (i64 (from_generic i64:$x)):$inner)), (value $x)>, When<(seteq space, (space $inner))>;
+
+// The stack.
+
+foreach type = [i32, i64] in {
+  def ALLOCA_#type : Inst<(outs type:$d), (ins RegOrImm<type>:$size, Imm<i32>:$align), "alloca.u" # type.Bits # " $d, $size, $align;">,
+                     Since<52, 73>;
+  def : Pat<(dynamic_alloca $size), (!cast<Inst>("ALLOCA_" # type) $size, (constant align))>;
+  def STACKSAVE_#type : Inst<(outs type:$d), (ins), "stacksave.u" # type.Bits # " $d;", (stacksave)>, Since<52, 73>;
+  def STACKRESTORE_#type : Inst<(outs), (ins type:$a), "stackrestore.u" # type.Bits # " $a;", (stackrestore $a)>, Since<52, 73>;
+}
