@@ -51,7 +51,11 @@ pub struct Direct {
     pub opcode: u16,
     pub features: Features,
     pub operands: &'static [Kind],
+    pub modifiers: &'static [Modifier],
 }
+
+/// Gives the case of a modifier that holds for a node.
+pub type Modifier = fn(&Query, &Node) -> Option<Operand>;
 
 /// How a value becomes an operand.
 #[derive(Clone, Copy)]
@@ -71,6 +75,11 @@ pub trait Matching {
     fn graph(&self) -> &Graph;
 
     fn features(&self) -> Features;
+
+    #[inline]
+    fn query(&self) -> Query<'_> {
+        Query { graph: self.graph(), features: self.features() }
+    }
 
     #[inline]
     fn has(&self, features: Features) -> bool {

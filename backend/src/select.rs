@@ -6,7 +6,7 @@ use isel_ir::{Error, ErrorKind, Graph, Node, Result, Value};
 use isel_nodes::{Flags, Op, Type};
 
 use crate::lowered::LoweredBlock;
-use crate::{Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Symbol};
+use crate::{Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Query, Symbol};
 
 /// Buffers that are reused from one function to the next.
 #[derive(Default)]
@@ -183,6 +183,8 @@ impl<'a> Selector<'a> {
             self.marks.operands.push(self.nth_result(index));
         }
         self.push_operands(operands, |index| direct.operands[index]);
+        let query = Query { graph: self.graph, features: self.features };
+        self.marks.operands.extend(direct.modifiers.iter().filter_map(|modifier| modifier(&query, node)));
         self.code.push(direct.opcode, &self.marks.operands[base..]);
         self.marks.operands.truncate(base);
         true

@@ -1,11 +1,8 @@
 //! Errors with their line of input.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::{Error, ErrorKind};
-
-/// How much of a long line is shown on each side of the place.
-const CONTEXT_BYTES: usize = 100;
 
 /// Shows an error as a compiler does: its cause, `name:line:column`, and the line of `input` that it is about.
 pub fn report(error: &Error, name: &str, input: &[u8]) -> String {
@@ -21,10 +18,7 @@ pub fn report(error: &Error, name: &str, input: &[u8]) -> String {
     let left = String::from_utf8_lossy(before.rsplit(is_break).next().unwrap_or_default());
     let right = String::from_utf8_lossy(after.split(is_break).next().unwrap_or_default());
     let left = left.trim_start_matches('\u{feff}');
-    let origin = Origin::path(name).line(line).char_column(1 + left.chars().count());
-    let left = &left[left.floor_char_boundary(left.len().saturating_sub(CONTEXT_BYTES))..];
-    let text = format!("{left}{}", &right[..right.floor_char_boundary(CONTEXT_BYTES)]);
-    let marked = left.len()..text.ceil_char_boundary(left.len() + 1);
-    let snippet = Snippet::source(&text).line_start(line).annotation(AnnotationKind::Primary.span(marked));
-    Renderer::plain().render(&[group.element(origin).element(snippet)])
+    let text = format!("{left}{right}");
+    let marked = AnnotationKind::Primary.span(left.len()..text.ceil_char_boundary(left.len() + 1));
+    Renderer::plain().render(&[group.element(Snippet::source(&text).path(name).line_start(line).annotation(marked))])
 }

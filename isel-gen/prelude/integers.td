@@ -37,11 +37,8 @@ def : Expand<(sdiv $a, $b),
 def : Expand<(urem $a, $b), (sub $a, (mul (udiv $a, $b), $b))>;
 def : Expand<(srem $a, $b), (sub $a, (mul (sdiv $a, $b), $b))>;
 
-// The shift by one keeps both counts below the width.
-def : Expand<(fshl $a, $b, $count),
-             (seq (i32 (zext (urem $count, width))):$n, (or (shl $a, $n), (srl (srl $b, 1), (sub top_index, $n))))>;
-def : Expand<(fshr $a, $b, $count),
-             (seq (i32 (zext (urem $count, width))):$n, (or (shl (shl $a, 1), (sub top_index, $n)), (srl $b, $n)))>;
+def : Expand<(fshl $a, $b, $count), (shift_left_into $a, $b, (i32 (zext (urem $count, width))))>;
+def : Expand<(fshr $a, $b, $count), (shift_right_into $a, $b, (i32 (zext (urem $count, width))))>;
 def : Expand<(fshl $a, $b, imm:$n), (or (shl $a, (zext $n)), (srl $b, (sub width, (zext $n))))>,
       When<(and $n, (setult $n, width))>;
 def : Expand<(fshr $a, $b, imm:$n), (or (shl $a, (sub width, (zext $n))), (srl $b, (zext $n)))>,

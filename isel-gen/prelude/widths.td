@@ -61,6 +61,10 @@ def : Split<(sra $x, $n),
             (seq (sra (hi $x), (within_half $n)):$high,
                  (select (is_far $n), (sext $high), (pair (fshr (hi $x), (lo $x), (zext $n)), $high)))>;
 
+def turn : Fragment<(ins $count), (i32 (and (trunc $count), top_index))>;
+def : Split<(fshl $a, $b, $count), (shift_left_into $a, $b, (turn $count))>;
+def : Split<(fshr $a, $b, $count), (shift_right_into $a, $b, (turn $count))>;
+
 foreach op = [seteq, setne] in
   def : Split<(op $a, $b), (op (or (xor (lo $a), (lo $b)), (xor (hi $a), (hi $b))), 0)>;
 foreach ops = [[setult, setult], [setule, setule], [setugt, setugt], [setuge, setuge],

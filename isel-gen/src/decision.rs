@@ -25,8 +25,7 @@ impl Decision {
     fn after<'a>(rules: &'a [Rule], rows: &[usize], tested: &mut Vec<&'a Key>) -> Decision {
         let mut decision = Decision::default();
         for (position, &row) in rows.iter().enumerate() {
-            // A rule lists a node's test before those of its operands, so the first open one can be evaluated.
-            if let Some((key, _)) = rules[row].tests.iter().find(|(key, _)| !tested.contains(&key)) {
+            if let Some(key) = best_key(rules, &rows[position..], tested) {
                 tested.push(key);
                 decision.switch = Some(Box::new(Switch::new(rules, &rows[position..], key, tested)));
                 tested.pop();
@@ -72,5 +71,24 @@ impl Switch {
         }
         let arms = groups.into_iter().map(|(cases, rows)| (cases, Decision::after(rules, &rows, tested))).collect();
         Switch { key: key.clone(), arms, otherwise: Decision::after(rules, &surviving(None), tested) }
+    }
+}
+
+/// Of the first rule's open tests that can be evaluated now, the one that the most rules share.
+fn best_key<'a>(rules: &'a [Rule], rows: &[usize], tested: &[&Key]) -> Option<&'a Key> {
+    let open = || rules[rows[0]].tests.iter().map(|test| &test.0).filter(|key| !tested.contains(key));
+    let sharers = |key: &Key| rows.iter().filter(|&&row| rules[row].tests.iter().any(|test| test.0 == *key)).count();
+    open().filter(|key| !open().any(|other| other.precedes(key))).min_by_key(|key| std::cmp::Reverse(sharers(key)))
+}
+
+impl Key {
+    /// Whether `later` makes sense only once this is known. A node's operation tells which operands it has.
+    fn precedes(&self, later: &Key) -> bool {
+        let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = later;
+        match self {
+            Key::Op(own) | Key::Intrinsic(own) if own.len() < path.len() => path.starts_with(own),
+            Key::Op(own) => own == path && self != later && (own.is_empty() || matches!(later, Key::Intrinsic(_))),
+            _ => false,
+        }
     }
 }

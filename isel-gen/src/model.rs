@@ -53,6 +53,12 @@ pub(crate) struct Modifier {
     pub cases: Vec<(Option<Expr>, String)>,
 }
 
+impl Modifier {
+    pub fn is_total(&self) -> bool {
+        self.cases.iter().any(|case| case.0.is_none())
+    }
+}
+
 pub(crate) struct Mode {
     pub name: String,
     pub operands: Vec<Operand>,

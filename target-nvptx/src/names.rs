@@ -18,6 +18,8 @@ pub(crate) enum Own {
 }
 
 const OWN_STEMS: [&str; 5] = ["param", "result", "arg", "returned", "prototype"];
+const STACK_STEM: &str = "stack";
+const LABEL_STEM: &str = "L";
 const RESERVED: [&[u8]; 4] = [b"WARP_SZ", b"A7", b"function_name", b"inlined_at"];
 
 impl Own {
@@ -28,7 +30,7 @@ impl Own {
 
 pub(crate) struct Names<'m> {
     globals: Vec<Cow<'m, [u8]>>,
-    /// Starts every made-up name, and no global's, so that neither hides the other.
+    /// Enough underscores that no made-up name hides a global.
     prefix: String,
 }
 
@@ -39,6 +41,13 @@ fn is_letter(byte: &u8) -> bool {
 fn is_valid(name: &[u8]) -> bool {
     let starts_well = matches!(name, [b'a'..=b'z' | b'A'..=b'Z', ..] | [b'_' | b'$', _, ..]);
     starts_well && name.iter().all(is_letter) && !RESERVED.contains(&name)
+}
+
+/// How many underscores a name has before its stem, if it has the form of a made-up one.
+fn underscores_if_like_ours(name: &[u8]) -> Option<usize> {
+    let name = str::from_utf8(name).ok()?.trim_start_matches('$').trim_end_matches(|last: char| last.is_ascii_digit());
+    let stem = name.trim_start_matches('_');
+    (OWN_STEMS.contains(&stem) || [STACK_STEM, LABEL_STEM].contains(&stem)).then(|| name.len() - stem.len())
 }
 
 impl<'m> Names<'m> {
@@ -60,8 +69,8 @@ impl<'m> Names<'m> {
             }
             *name = Cow::Owned(new);
         }
-        let dollars = globals.iter().map(|name| name.iter().take_while(|&&byte| byte == b'$').count()).max();
-        Names { globals, prefix: "$".repeat(dollars.unwrap_or(0) + 1) }
+        let underscores = globals.iter().filter_map(|name| underscores_if_like_ours(name)).max();
+        Names { globals, prefix: "_".repeat(underscores.unwrap_or(0) + 1) }
     }
 
     pub fn global(&self, index: usize) -> &[u8] {
@@ -82,12 +91,12 @@ impl Syntax for Names<'_> {
     fn symbol(&self, symbol: Symbol, out: &mut Vec<u8>) {
         match symbol {
             Symbol::Global(index) => out.text(self.global(index as usize)),
-            Symbol::Stack(index) => out.text(&self.prefix).text("stack").number(index),
+            Symbol::Stack(index) => out.text(&self.prefix).text(STACK_STEM).number(index),
             Symbol::Own(kind, index) => out.text(&self.prefix).text(OWN_STEMS[kind as usize]).number(index),
         };
     }
 
     fn label(&self, label: u32, out: &mut Vec<u8>) {
-        out.text(&self.prefix).text("L").number(label);
+        out.text("$").text(&self.prefix).text(LABEL_STEM).number(label);
     }
 }

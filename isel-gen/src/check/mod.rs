@@ -176,7 +176,7 @@ impl RuleReader<'_> {
         let tests = checker.finish_tests();
         let features =
             checker.guards.iter().fold(0, |all, guard| if let Expr::Features(mask) = guard { all | mask } else { all });
-        let is_total = |modifier: usize| self.target.modifiers[modifier].cases.iter().any(|case| case.0.is_none());
+        let is_total = |modifier: usize| self.target.modifiers[modifier].is_total();
         let mut guards = if features == 0 { vec![] } else { vec![Expr::Features(features)] };
         for guard in checker.guards {
             if !matches!(guard, Expr::Features(_))

@@ -258,6 +258,10 @@ impl<'a> Checker<'a> {
                 continue;
             }
             match &domain.set {
+                // Only an intrinsic with several results is without a type at one time and with one at another.
+                Some(set)
+                    if *set == [Type::VOID]
+                        && !self.tests.iter().any(|test| test.0 == Key::Intrinsic(path.clone())) => {}
                 Some(set) => tests.push((Key::Type(path.clone()), set.iter().copied().map(Case::Type).collect())),
                 None if domain.class != self.implied.domain(*ty).class => {
                     self.guards.push(Expr::IsClass(path.clone(), domain.class))

@@ -232,7 +232,7 @@ impl Body<'_> {
         }
         let words = instruction.modifiers.iter().map(|&modifier| emitter.modifier_function(modifier));
         let words: Vec<TokenStream> =
-            words.map(|function| self.bind(quote!(#function(cx, node).unwrap_or(Operand::word(0))))).collect();
+            words.map(|function| self.bind(quote!(#function(&cx.query(), node).unwrap_or(Operand::word(0))))).collect();
         let (opcode, all) = (identifier(&instruction.name), outs.iter().chain(&ins).chain(&words));
         self.statements.push(quote!(cx.code.push(Opcode::#opcode as u16, &[#(#all),*]);));
         outs.into_iter().next().unwrap_or_default()

@@ -148,7 +148,7 @@ impl Emitter<'_> {
             }
             Expr::HasCase(modifier) => {
                 let function = self.modifier_function(*modifier);
-                quote!(#function(cx, node).is_some())
+                quote!(#function(&cx.query(), node).is_some())
             }
             Expr::Op(op, operands) => self.logic(*op, operands),
             _ => quote!(false),
@@ -213,6 +213,9 @@ impl Emitter<'_> {
                 match operation {
                     Op::And => quote!((#(#numbers)&*)),
                     Op::Or => quote!((#(#numbers)|*)),
+                    Op::Add => {
+                        numbers.reduce(|left, right| quote!(u64::wrapping_add(#left, #right))).unwrap_or_default()
+                    }
                     Op::Ctpop => quote!(u64::from(u64::count_ones(#(#numbers)*))),
                     Op::Cttz => quote!(u64::from(u64::trailing_zeros(#(#numbers)*))),
                     _ if operation.is_associative() => {

@@ -171,6 +171,6 @@ impl Emitter<'_> {
                 .map(|condition| self.truth(condition))
                 .map_or(word.clone(), |test| quote!(if #test #word else #body));
         }
-        quote!(#[inline] fn #name(cx: &impl Matching, node: &Node) -> Option<Operand> { #body })
+        quote!(pub fn #name(cx: &Query, node: &Node) -> Option<Operand> { #body })
     }
 }

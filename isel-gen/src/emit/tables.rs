@@ -88,7 +88,13 @@ impl Emitter<'_> {
         };
         let (opcode, features) = (identifier(&instruction.name), hex(instruction.features));
         let kinds = instruction.ins.iter().map(|operand| self.kind(&operand.kind));
-        quote!(Some(Direct { opcode: Opcode::#opcode as u16, features: #features, operands: &[#(#kinds),*] }))
+        let modifiers = instruction.modifiers.iter().map(|&modifier| self.modifier_function(modifier));
+        quote!(Some(Direct {
+            opcode: Opcode::#opcode as u16,
+            features: #features,
+            operands: &[#(#kinds),*],
+            modifiers: &[#(super::select::#modifiers),*]
+        }))
     }
 
     fn settings(&self) -> TokenStream {

@@ -173,7 +173,7 @@ impl Target {
         let is_tabular =
             |operand: &Operand| !matches!(operand.kind, Kind::Imm(_, Some(_)) | Kind::List(_) | Kind::Mode(_));
         let fits_a_table = |&index: &usize| {
-            self.instructions[index].modifiers.is_empty()
+            self.instructions[index].modifiers.iter().all(|&modifier| self.modifiers[modifier].is_total())
                 && def.optional("Guard").is_none()
                 && ins.iter().all(is_tabular)
         };
