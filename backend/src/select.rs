@@ -249,10 +249,13 @@ impl<'a> Selector<'a> {
     #[inline]
     fn unaliased(&self, mut value: Value) -> Value {
         let class = |value| (self.description.class_of)(self.ty(value));
-        while matches!(self.node(value).op, Op::Bitcast | Op::Freeze) && class(value) == class(self.operand(value, 0)) {
-            value = self.operand(value, 0);
+        loop {
+            value = match self.node(value).op {
+                Op::Bitcast | Op::Freeze if class(value) == class(self.operand(value, 0)) => self.operand(value, 0),
+                Op::KnownSpace => self.operand(value, 1),
+                _ => return value,
+            };
         }
-        value
     }
 
     /// Makes an operand of a matched value.

@@ -2,7 +2,7 @@
 
 use isel_ir::{Body, Function, Parameter, Prototype, Result, Value};
 
-use crate::{Builder, Description, Features};
+use crate::{Builder, Description, Features, Usage};
 
 /// A call whose operands have been lowered.
 pub struct Call<'a> {
@@ -32,7 +32,7 @@ pub trait Target {
     fn global_address(&self, builder: &mut Builder, global: usize) -> Result<Value>;
 
     /// The value of the function's parameter at `index`. One past the last is the address of the variable arguments.
-    fn argument(&self, builder: &mut Builder, global: usize, index: usize) -> Result<Value>;
+    fn argument(&self, builder: &mut Builder, global: usize, index: usize, usage: Usage) -> Result<Value>;
 
     /// Hands the function's result to its caller.
     fn give_result(&self, builder: &mut Builder, global: usize, value: Value) -> Result<()>;

@@ -106,7 +106,7 @@ impl<'a> Preprocessor<'a> {
                 let open = conditions.last_mut().filter(|open| !open.has_else).ok_or_else(stray)?;
                 (open.holds, open.has_else) = (!open.holds, true);
             }
-            "#endif" => drop(conditions.pop().ok_or_else(stray)?),
+            "#endif" => _ = conditions.pop().ok_or_else(stray)?,
             _ => {
                 scanner.at = start;
                 return Ok(false);

@@ -150,6 +150,8 @@ bitflags::bitflags! {
         const BY_REFERENCE = 1 << 3;
         const NO_ALIAS = 1 << 4;
         const READ_ONLY = 1 << 5;
+        /// A kernel's `byval` that is never written, so that its address may be taken without a copy.
+        const GRID_CONSTANT = 1 << 6;
     }
 }
 

@@ -2,7 +2,9 @@
 
 use isel_nodes::{Access, Op, Order, Signature, Slot, Type};
 
-use crate::{Body, Error, Function, GlobalKind, Graph, Module, Node, Parameter, Passing, Result, Types, Value};
+use crate::{
+    Body, Error, Function, GlobalKind, Graph, Linkage, Module, Node, Parameter, Passing, Result, Types, Value,
+};
 
 pub(crate) fn module(module: &Module) -> Result<()> {
     let checker = Checker { module, types: &module.types, graph: &module.constants, result: Type::VOID };
@@ -18,7 +20,11 @@ pub(crate) fn module(module: &Module) -> Result<()> {
             GlobalKind::Alias(target) => module.constants[*target].ty.is_pointer(),
             GlobalKind::Undefined => false,
         };
-        if !is_valid {
+        if matches!(&global.kind, GlobalKind::Function(function) if !function.has_body())
+            && !matches!(global.linkage, Linkage::External | Linkage::ExternWeak)
+        {
+            return Err(Error::invalid(global.place, "a declaration must be external"));
+        } else if !is_valid {
             return Err(Error::invalid(global.place, format!("`@{}` cannot have this type", global.shown())));
         }
     }
@@ -32,7 +38,7 @@ pub(crate) struct Verifier {
     homes: Vec<u32>,
     /// For each block, the last phi that named it and the value that it gave.
     incoming: Vec<(Value, Value)>,
-    cases: Vec<(u64, u32)>,
+    cases: Vec<Value>,
 }
 
 impl Verifier {
@@ -80,12 +86,14 @@ impl Verifier {
             {
                 return Err(Error::invalid(node.place, "an operand's definition does not dominate this use"));
             } else if node.op == Op::Switch {
+                let key = |case: Value| {
+                    if graph[case].op == Op::Bytes { (0, graph.bytes(case)) } else { (graph[case].data, &[][..]) }
+                };
                 self.cases.clear();
-                let cases = graph.operands_of(node).iter().step_by(2).skip(1).map(|&case| &graph[case]);
-                self.cases.extend(cases.filter(|case| case.op == Op::Const).map(|case| (case.data, case.place)));
-                self.cases.sort_unstable();
-                if let Some(pair) = self.cases.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-                    return Err(Error::invalid(pair[1].1, "this case is given twice"));
+                self.cases.extend(graph.operands_of(node).iter().step_by(2).skip(1));
+                self.cases.sort_by_key(|&case| key(case));
+                if let Some(pair) = self.cases.windows(2).find(|pair| key(pair[0]) == key(pair[1])) {
+                    return Err(Error::invalid(graph[pair[1]].place, "this case is given twice"));
                 }
             }
         }
@@ -187,6 +195,11 @@ impl Checker<'_> {
 
     fn is_callable(&self, result: Parameter, parameters: &[Parameter]) -> bool {
         let is_passable = |parameter: &Parameter| {
+            if parameter.passing.intersects(Passing::SIGN_EXTEND | Passing::ZERO_EXTEND)
+                && !parameter.ty.element().is_int()
+            {
+                return false;
+            }
             let has_pointee = parameter.passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE);
             self.is_sized(parameter.ty)
                 && (!has_pointee || parameter.ty.is_pointer() && self.is_sized(parameter.pointee))

@@ -37,7 +37,6 @@ def : Rewrite<(lo (pair $a, $b)), (value $a)>;
 def : Rewrite<(hi (pair $a, $b)), (value $b)>;
 def : Rewrite<(pair (lo $x), (hi $x)), (value $x)>;
 def : Rewrite<(bswap i8:$x), (value $x)>;
-def : Rewrite<(from_generic (to_generic $x):$inner), (value $x)>, When<(seteq space, (space $inner))>;
 
 // A narrow load has already cleared the rest of its register.
 def : Rewrite<(and (load $address):$x, 255), (value $x)>, When<(seteq (bytes $x), 1)>;

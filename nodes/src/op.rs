@@ -191,6 +191,8 @@ nodes! {
     ToGeneric "to_generic" ANY_TO_ANY Pure,
     /// Makes an address in the node's `space` of a generic one.
     FromGeneric "from_generic" ANY_TO_ANY Pure,
+    /// The generic address in the second operand, which is also the first operand in the node's `space`.
+    KnownSpace "known_space" IRREGULAR Pure,
     AddrSpaceCast "addrspacecast" IRREGULAR Pure,
     /// The low half of an integer.
     Lo "lo" HALF Pure,

@@ -1,10 +1,10 @@
 //! Arguments, results and calls, as loads and stores in the parameter space.
 
-use isel_backend::{Append, Builder, Call, Description, Features, Location, Matching, Symbol, Syntax, Target};
-use isel_ir::{Body, Error, Function, GlobalKind, Parameter, Passing, Result, Value};
+use isel_backend::{Append, Builder, Call, Description, Features, Location, Matching, Symbol, Syntax, Target, Usage};
+use isel_ir::{Body, Error, Function, GlobalKind, Parameter, Passing, Prototype, Result, Value};
 use isel_nodes::{Op, Type};
 
-use crate::description::{DESCRIPTION, Settings, node};
+use crate::description::{DESCRIPTION, Settings, feature, node};
 use crate::names::Own;
 use crate::options::show_version;
 use crate::slots::{Signature, Slot};
@@ -42,11 +42,20 @@ impl Target for Nvptx<'_, '_> {
         }
     }
 
-    fn argument(&self, builder: &mut Builder, global: usize, index: usize) -> Result<Value> {
+    fn argument(&self, builder: &mut Builder, global: usize, index: usize, usage: Usage) -> Result<Value> {
         let (parameter, is_kernel) = (self.parameter(global, index + 1), self.is_kernel(global));
         let (slot, name) = (Slot::of(&parameter, is_kernel, builder.types), Own::Parameter.symbol(index));
         if parameter.passing.contains(Passing::BY_VALUE) {
             let from = slot_location(builder, slot, name);
+            let is_grid_constant = is_kernel && self.is_grid_constant(global, index, &parameter);
+            if parameter.ty.space() == space::PARAM || is_grid_constant && builder.has(feature::HAS_GENERIC_PARAMETERS)
+            {
+                return builder.cast_address(from.address, space::PARAM, parameter.ty.space());
+            } else if parameter.ty == Type::PTR && usage <= if is_kernel { Usage::Reads } else { Usage::ReadsFields } {
+                // Nothing will use the generic address.
+                let unused = builder.undefined(Type::I64)?;
+                return Ok(builder.known_space(from.address, space::PARAM, unused));
+            }
             let address = if is_kernel {
                 // A kernel's parameters cannot be written.
                 let size = builder.types.layout(parameter.pointee).size;
@@ -63,7 +72,7 @@ impl Target for Nvptx<'_, '_> {
         let value = read_slot(builder, slot, name, parameter.ty)?;
         if is_kernel && parameter.ty == Type::PTR && !self.options.is_opencl {
             let global = builder.cast_address(value, space::GENERIC, space::GLOBAL)?;
-            return builder.cast_address(global, space::GLOBAL, space::GENERIC);
+            return Ok(builder.known_space(global, space::GLOBAL, value));
         }
         Ok(value)
     }
@@ -74,8 +83,20 @@ impl Target for Nvptx<'_, '_> {
     }
 
     fn call(&self, builder: &mut Builder, call: &Call) -> Result<Value> {
-        let own = Signature::of(call.prototype, builder.types);
         let callee = call.global.and_then(|global| self.aliasee(global));
+        let mut parameters = call.prototype.parameters.to_vec();
+        // An attribute counts whether the call or the callee states it.
+        let declared =
+            callee.and_then(|callee| self.module.function(callee)).map_or(&[][..], |callee| &callee.parameters);
+        if declared.iter().map(|declared| declared.ty).eq(parameters.iter().map(|own| own.ty)) {
+            for (own, declared) in parameters.iter_mut().zip(declared) {
+                if !own.passing.contains(Passing::BY_VALUE) {
+                    (own.pointee, own.align) = (declared.pointee, declared.align);
+                }
+                own.passing |= declared.passing;
+            }
+        }
+        let own = Signature::of(Prototype { parameters: &parameters, ..call.prototype }, builder.types);
         if callee.is_some_and(|callee| self.is_kernel(callee)) {
             return Err(Error::invalid(builder.place, "a kernel cannot be called"));
         }
@@ -86,8 +107,7 @@ impl Target for Nvptx<'_, '_> {
         let (fixed, rest) = call.arguments.split_at(call.prototype.parameters.len());
         let buffer = call.prototype.variadic.then(|| variadic_buffer(builder, call.rest, rest)).transpose()?;
         let pointer = Parameter { ty: Type::PTR, ..Parameter::default() };
-        let arguments =
-            call.prototype.parameters.iter().zip(fixed.iter().copied()).chain(buffer.map(|buffer| (&pointer, buffer)));
+        let arguments = parameters.iter().zip(fixed.iter().copied()).chain(buffer.map(|buffer| (&pointer, buffer)));
 
         builder.intrinsic(node::OPEN_CALL, Type::VOID, &[])?;
         let (mut names, mut result_name, returned) = (vec![], vec![], Own::CallResult.symbol(0));

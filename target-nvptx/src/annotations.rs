@@ -1,6 +1,6 @@
 //! What `!nvvm.annotations`, or the attributes that replaced it, say about a global.
 
-use isel_ir::{Error, Metadata, Module, Result};
+use isel_ir::{Error, Metadata, Module, Parameter, Passing, Result};
 use rustc_hash::FxHashMap;
 
 use crate::Nvptx;
@@ -15,9 +15,10 @@ impl Annotations {
             let [Metadata::Constant(subject), pairs @ ..] = tuple else { continue };
             let Some(global) = module.constants.global_behind(*subject) else { continue };
             for [key, value] in pairs.as_chunks().0 {
-                if let (Metadata::Text(key), Some(value)) = (key, module.metadata_int(value)) {
-                    annotations.0.entry(global).or_default().push((key.to_vec(), value));
-                }
+                let Metadata::Text(key) = key else { continue };
+                let values = module.tuple(value).unwrap_or(std::slice::from_ref(value)).iter();
+                let pairs = values.filter_map(|value| Some((key.to_vec(), module.metadata_int(value)?)));
+                annotations.0.entry(global).or_default().extend(pairs);
             }
         }
         annotations
@@ -32,6 +33,11 @@ impl Nvptx<'_, '_> {
     pub(crate) fn is_kernel(&self, global: usize) -> bool {
         let is_marked = || self.annotations.values(global, "kernel").any(|value| value != 0);
         self.module.function(global).is_some_and(|function| function.is_kernel || is_marked())
+    }
+
+    pub(crate) fn is_grid_constant(&self, global: usize, index: usize, parameter: &Parameter) -> bool {
+        parameter.passing.contains(Passing::GRID_CONSTANT)
+            || self.annotations.values(global, "grid_constant").any(|position| position == index as u64 + 1)
     }
 
     /// The numbers of the attribute `nvvm.NAME`, or else those of the annotations with the `old` keys.

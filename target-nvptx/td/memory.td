@@ -71,12 +71,15 @@ foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
 
 // Generic addresses.
 
-def CVTA : Unary<"cvta${Space}.u64", to_generic, i64>;
-def CVTA_TO : Unary<"cvta.to${Space}.u64", from_generic, i64>;
+def HasGenericParameters : Feature<(and Sm<70>, Ptx<77>), "sm_70 and PTX 7.7">;
+class IfConvertible : When<(or (not In<Param>.Holds), HasGenericParameters)>;
+def CVTA : Unary<"cvta${Space}.u64", to_generic, i64>, IfConvertible;
+def CVTA_TO : Unary<"cvta.to${Space}.u64", from_generic, i64>, IfConvertible;
 def : Expand<(to_generic i32:$x), (to_generic (i64 (zext $x)))>;
 def : Expand<(i32 (from_generic $x)), (trunc (i64 (from_generic $x)))>;
-// The pair only tells accesses in between which space they are in.
-def : Pat<(i64 (to_generic (i64 (from_generic i64:$x)):$inner)), (value $x)>, When<(seteq space, (space $inner))>;
+def : Rewrite<(from_generic (to_generic $x)),
+              (refuse "this address is not in the parameter space; a `byval` that is written or escapes is a copy")>,
+      When<In<Param>.Holds>;
 
 // The stack.
 

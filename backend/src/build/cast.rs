@@ -24,6 +24,10 @@ impl Builder<'_> {
 
     /// Converts an address from one space to another. Space 0 is the generic one.
     pub fn cast_address(&mut self, address: Value, from: u32, to: u32) -> Result<Value> {
+        let (specific, space) = self.specific_address(address, from);
+        if space == to {
+            return Ok(specific);
+        }
         let mut convert = |op, address: Value, space: u32, result: u32| {
             let ty = self.types.data_layout.address(result).vector(self.ty(address).lanes());
             self.build(Node::new(op, ty, self.place).with_data(Access::new(space, 0).pack()), &[address])
@@ -39,9 +43,21 @@ impl Builder<'_> {
     /// The address that a generic one was made from, and its space.
     pub fn specific_address(&self, address: Value, space: u32) -> (Value, u32) {
         match self.node(address) {
-            node if space == 0 && node.op == Op::ToGeneric => (self.operand(address, 0), node.access().space.into()),
+            node if space == 0 && matches!(node.op, Op::ToGeneric | Op::KnownSpace) => {
+                (self.operand(address, 0), node.access().space.into())
+            }
             _ => (address, space),
         }
+    }
+
+    /// A generic address that accesses will replace by `specific`, an address in `space`.
+    pub fn known_space(&mut self, specific: Value, space: u32, generic: Value) -> Value {
+        let node = Node::new(Op::KnownSpace, self.ty(generic), self.place).with_data(Access::new(space, 0).pack());
+        self.numbered(node, &[specific, generic])
+    }
+
+    pub(crate) fn generic_address(&self, address: Value) -> Value {
+        if self.node(address).op == Op::KnownSpace { self.operand(address, 1) } else { address }
     }
 
     pub(super) fn resize_parts(&mut self, op: Op, value: Value, ty: Type) -> Result<Value> {

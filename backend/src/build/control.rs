@@ -30,10 +30,6 @@ impl Builder<'_> {
         self.lowered.blocks.len() - 1
     }
 
-    pub(crate) fn is_past_a_loop_header(&self) -> bool {
-        self.lowered.blocks.last().is_some_and(|last| last.loop_start != 0)
-    }
-
     pub(crate) fn end_block(&mut self, op: Op, operands: &[Value]) {
         self.push(Node::new(op, Type::VOID, self.place), operands);
     }

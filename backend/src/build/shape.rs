@@ -186,7 +186,8 @@ impl Builder<'_> {
     pub(crate) fn freeze(&mut self, value: Value) -> Result<Value> {
         self.zip_registers(value, value, &mut |builder, part, _| match *builder.node(part) {
             _ if builder.is_undefined(part) => builder.zero(builder.ty(part), Flags::empty()),
-            Node { op: Op::Const | Op::Symbol, .. } => Ok(part),
+            Node { op: Op::Const | Op::Symbol | Op::Freeze | Op::ToGeneric | Op::KnownSpace, .. } => Ok(part),
+            Node { op: Op::Bitcast, .. } if builder.node(builder.operand(part, 0)).op == Op::Freeze => Ok(part),
             Node { ty, .. } => Ok(builder.numbered(Node::new(Op::Freeze, ty, builder.place), &[part])),
         })
     }

@@ -64,6 +64,7 @@ impl Lowering<'_, '_> {
             return Ok(false);
         }
         let is_loop_header = later().next().is_some();
+        self.may_repeat |= is_loop_header;
         self.builder.scope = block;
         self.builder.start_block(block as u32, is_loop_header);
         body.phis(block).try_for_each(|phi| self.phi(phi, is_loop_header)).map(|()| true)

@@ -170,15 +170,25 @@ impl Lowering<'_, '_> {
     }
 
     fn element_pointer(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
-        let (types, source, lanes) = (self.builder.types, self.source, node.ty.lanes());
-        let (base, space) = (self.spread(operands[1], lanes)?, self.space(operands[1]));
-        // An address that stays within its object stays within its space, so accesses can still see which that is.
-        let (mut address, inner_space) = if node.flags.contains(Flags::INBOUNDS) {
-            self.builder.specific_address(base, space)
-        } else {
-            (base, space)
-        };
-        let (ty, mut indexed, mut constant) = (self.builder.ty(address), source[operands[0]].ty, 0u64);
+        let (base, space) = (self.spread(operands[1], node.ty.lanes())?, self.space(operands[1]));
+        // An address stays in its space, so that accesses can still see which that is.
+        let (inner, inner_space) = self.builder.specific_address(base, space);
+        let address = self.indexed(inner, operands)?;
+        let generic = self.builder.generic_address(base);
+        if inner_space != space && self.builder.is_undefined(generic) {
+            return Ok(self.builder.known_space(address, inner_space, generic));
+        } else if inner_space == space || node.flags.contains(Flags::INBOUNDS) {
+            return self.builder.cast_address(address, inner_space, space);
+        }
+        // Outside its object, an address may not survive the cast.
+        let generic = self.indexed(generic, operands)?;
+        Ok(self.builder.known_space(address, inner_space, generic))
+    }
+
+    /// Adds the offset that a `Gep`'s indices give to `address`.
+    fn indexed(&mut self, mut address: Value, operands: &[Value]) -> Result<Value> {
+        let (types, source, ty) = (self.builder.types, self.source, self.builder.ty(address));
+        let (mut indexed, mut constant) = (source[operands[0]].ty, 0u64);
         for (position, &index) in operands[2..].iter().enumerate() {
             let known = source.uniform_constant(index).map(|bits| source[index].ty.element().signed(bits) as u64);
             if position > 0 {
@@ -193,15 +203,13 @@ impl Lowering<'_, '_> {
             if let Some(known) = known {
                 constant = constant.wrapping_add(known.wrapping_mul(stride));
             } else {
-                let index = self.spread(index, lanes).and_then(|index| self.builder.resize(Op::SExt, index, ty))?;
+                let index =
+                    self.spread(index, ty.lanes()).and_then(|index| self.builder.resize(Op::SExt, index, ty))?;
                 let offset = self.builder.with(Op::Mul, index, stride as i64)?;
                 address = self.builder.binary(Op::Add, address, offset)?;
             }
         }
-        if constant != 0 {
-            address = self.builder.with(Op::Add, address, constant as i64)?;
-        }
-        self.builder.cast_address(address, inner_space, space)
+        if constant == 0 { Ok(address) } else { self.builder.with(Op::Add, address, constant as i64) }
     }
 
     fn alloca(&mut self, node: &Node, value: Value) -> Result<Value> {
@@ -211,8 +219,11 @@ impl Lowering<'_, '_> {
         let align = if node.data == 0 { layout.align } else { node.data };
         let address = match builder.known(count) {
             // In a loop, each round needs room of its own.
-            Some(count) if !builder.is_past_a_loop_header() => {
-                builder.stack_slot(layout.size.saturating_mul(count), align)
+            Some(count) if !self.may_repeat => {
+                match layout.size.checked_mul(count).filter(|&size| size <= u32::MAX.into()) {
+                    Some(size) => builder.stack_slot(size, align),
+                    None => return Err(Error::limit(node.place, "a stack slot holds less than 4 GiB")),
+                }
             }
             _ => {
                 let ty = builder.types.data_layout.address(stack);

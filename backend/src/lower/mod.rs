@@ -5,13 +5,15 @@
 mod assembly;
 mod control;
 mod instruction;
+mod usage;
 
-use isel_ir::{Body, Function, Graph, Result, Value};
+use isel_ir::{Body, Function, Graph, Passing, Result, Value};
 use isel_nodes::Op;
 
 use crate::Builder;
 use crate::lowered::END;
 use control::{BlockState, Incoming};
+pub use usage::Usage;
 
 /// Buffers that are reused from one function to the next.
 #[derive(Default)]
@@ -30,6 +32,8 @@ struct Lowering<'a, 'b> {
     scratch: &'b mut Scratch,
     /// The address of the variable arguments.
     variadic: Value,
+    /// Whether the input has had a loop so far, so that this block may run more than once.
+    may_repeat: bool,
 }
 
 pub(crate) fn function(
@@ -46,13 +50,19 @@ pub(crate) fn function(
     scratch.incoming.clear();
     let target = builder.target;
     builder.start_block(0, false);
+    let has_copies = function.parameters.iter().any(|parameter| parameter.passing.contains(Passing::BY_VALUE));
+    let usages = if has_copies { usage::of_arguments(body, function.parameters.len()) } else { vec![] };
     let arguments = body.graph.nodes().iter().zip(&mut scratch.values).filter(|(node, _)| node.op == Op::Argument);
     for (position, (_, value)) in arguments.take(function.parameters.len()).enumerate() {
-        *value = target.argument(builder, index, position)?;
+        *value = target.argument(builder, index, position, usages.get(position).copied().unwrap_or(Usage::Any))?;
     }
-    let variadic =
-        if function.variadic { target.argument(builder, index, function.parameters.len())? } else { Value::NONE };
-    let mut lowering = Lowering { builder, global: index, body, source: &body.graph, scratch, variadic };
+    let variadic = if function.variadic {
+        target.argument(builder, index, function.parameters.len(), Usage::Any)?
+    } else {
+        Value::NONE
+    };
+    let mut lowering =
+        Lowering { builder, global: index, body, source: &body.graph, scratch, variadic, may_repeat: false };
     lowering.index_phis();
     body.cfg.order().iter().try_for_each(|&block| lowering.block(block as usize))
 }

@@ -142,7 +142,11 @@ impl<'a> Parser<'a, '_> {
                     continue;
                 }
                 b"" => {
-                    self.string_attribute()?;
+                    let is_grid_constant = *self.string_attribute()?.0 == *b"nvvm.grid_constant";
+                    parameter.passing.set(
+                        Passing::GRID_CONSTANT,
+                        is_grid_constant || parameter.passing.contains(Passing::GRID_CONSTANT),
+                    );
                     continue;
                 }
                 b"inalloca" | b"preallocated" | b"swifterror" => {

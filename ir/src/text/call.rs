@@ -164,7 +164,11 @@ impl<'a> FunctionParser<'a, '_> {
             Builtin::Node(op, count) => {
                 node.op = op;
                 self.memory_details(&mut node, first);
-                if self.stack.len() < count {
+                if self
+                    .stack
+                    .get(count..)
+                    .is_none_or(|hints| hints.iter().any(|&hint| self.graph.constant(hint).is_none()))
+                {
                     return Err(misused());
                 }
                 self.stack.truncate(count);

@@ -168,6 +168,9 @@ impl FunctionParser<'_, '_> {
         node.flags = self.flags();
         let operands;
         (node.ty, operands) = self.operand_pair()?;
+        if node.flags.intersects(if node.ty.element().is_float() { !Flags::FAST } else { Flags::FAST }) {
+            return Err(Error::invalid(node.place, format!("`{}` cannot have these flags", node.op.name())));
+        }
         self.finish(node, &operands)
     }
 
@@ -331,12 +334,17 @@ impl FunctionParser<'_, '_> {
         if is_atomic {
             (access.scope, access.order) = (self.scope()?, self.order()?);
             if node.op == Op::CmpXchg {
+                if matches!(self.word(), b"release" | b"acq_rel") {
+                    return Err(self.expected("an ordering that does not release"));
+                }
                 access.order = access.order.join(self.order()?);
             }
         }
         if self.more() {
             self.expect_word("align")?;
             access.align = self.alignment()?;
+        } else if is_atomic && matches!(node.op, Op::Load | Op::Store) {
+            return Err(self.expected("`, align`, which an atomic load or store needs"));
         }
         self.finish(node.with_data(access.pack()), &operands[..count])
     }

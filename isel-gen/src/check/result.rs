@@ -121,7 +121,7 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
     fn variable(&mut self, tree: &Tree, ty: Variable) -> Result<Action<Variable>> {
         let name = tree.name.as_deref().unwrap_or_default();
         let (action, known) = match (self.checker.binding(name), self.names.iter().position(|known| known.0 == name)) {
-            (Some(binding), _) if binding.path.is_empty() && matches!(binding.kind, None) => {
+            (Some(binding), _) if binding.path.is_empty() && binding.kind.is_none() => {
                 return Err(Diagnostic::new(tree.span, "a result cannot use the node that it replaces"));
             }
             (Some(binding), _) => (Action::Matched(binding.path.clone()), binding.ty),

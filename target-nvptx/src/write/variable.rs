@@ -28,11 +28,13 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Re
         while let Some(index) = next {
             let global = &globals[index];
             match (variable(index), states[index]) {
-                (Some(list), _) if global.name.starts_with(b"llvm.") => {
-                    if global.name.ends_with(b"tors") && target.module.types.length(list.ty) > 0 {
-                        return Err(Error::unsupported(global.place, "constructors and destructors are not supported"));
-                    }
+                (Some(list), _)
+                    if matches!(&*global.name, b"llvm.global_ctors" | b"llvm.global_dtors")
+                        && target.module.types.length(list.ty) > 0 =>
+                {
+                    return Err(Error::unsupported(global.place, "constructors and destructors are not supported"));
                 }
+                _ if global.name.starts_with(b"llvm.") => {}
                 (Some(variable), State::Waiting) => {
                     let image = variable.initializer.map(|value| Image::of(target.module, value)).transpose()?;
                     stack.push((index, variable, image.unwrap_or_default(), 0));

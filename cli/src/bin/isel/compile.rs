@@ -25,12 +25,15 @@ pub struct Arguments {
     /// The target, such as nvptx64-nvidia-cuda [default: the module's]
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
+    /// The architecture, where no triple is given
+    #[arg(long, value_name = "ARCH")]
+    march: Option<String>,
     /// The chip, such as sm_80 [default: the module's, or sm_75]
     #[arg(long, value_name = "CHIP")]
     mcpu: Option<String>,
     /// The PTX version, such as +ptx78 [default: the chip's lowest]
-    #[arg(long, value_name = "+ptxNN", value_delimiter = ',', value_parser = ptx_version)]
-    mattr: Vec<u64>,
+    #[arg(long, value_name = "+ptxNN", value_delimiter = ',', value_parser = attribute)]
+    mattr: Vec<Attribute>,
     /// The optimisation level. All levels give the same code
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
@@ -63,17 +66,28 @@ enum Contract {
     Fast,
 }
 
-fn ptx_version(attribute: &str) -> Result<u64, &'static str> {
-    let digits = attribute.trim_start_matches('+').strip_prefix("ptx");
-    digits.and_then(|digits| digits.parse().ok()).ok_or("expected a PTX version, such as +ptx78")
+#[derive(Clone, Default)]
+struct Attribute {
+    ptx_version: Option<u64>,
+    chip: Option<String>,
+}
+
+fn attribute(text: &str) -> Result<Attribute, &'static str> {
+    let name = text.trim_start_matches('+');
+    let ptx_version = name.strip_prefix("ptx").and_then(|digits| digits.parse().ok());
+    let chip = name.starts_with("sm_").then(|| name.into());
+    if ptx_version.is_none() && chip.is_none() && !name.is_empty() {
+        return Err("expected a PTX version, such as +ptx78");
+    }
+    Ok(Attribute { ptx_version, chip })
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), String> {
     let mut options = isel::Options::default();
-    options.triple = arguments.mtriple.clone();
+    options.triple = arguments.mtriple.clone().or(arguments.march.clone());
     options.nvptx = isel::nvptx::Options {
-        chip: arguments.mcpu.clone(),
-        ptx_version: arguments.mattr.iter().copied().max(),
+        chip: arguments.mcpu.clone().or_else(|| arguments.mattr.iter().find_map(|attribute| attribute.chip.clone())),
+        ptx_version: arguments.mattr.iter().filter_map(|attribute| attribute.ptx_version).max(),
         is_opencl: false,
         short_pointers: arguments.nvptx_short_ptr,
         no_f16_math: arguments.nvptx_no_f16_math,

@@ -22,6 +22,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return out.write_all(bytes).and_then(|()| out.flush());
     }
     let existing = fs::metadata(path).ok();
+    // These name a file that somebody else has open, and may have written to.
+    if ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name)) {
+        return if path == Path::new("/dev/stdout") {
+            write(Path::new("-"), bytes)
+        } else {
+            fs::File::options().append(true).open(path)?.write_all(bytes)
+        };
+    }
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) || path.is_symlink() && existing.is_none() {
         return fs::write(path, bytes);
     }

@@ -1,0 +1,3 @@
+fn main() -> Result<(), isel_gen::Error> {
+    ["td/toy.td", "td/toy_with_mad.td", "td/toy_without_abs.td"].into_iter().try_for_each(isel_gen::build)
+}

@@ -1,0 +1,2 @@
+#define WITHOUT_ABS
+include "toy.td"

@@ -1,0 +1,27 @@
+//! The description alone decides what is selected.
+
+use isel_backend::ir::ErrorKind;
+use isel_tests::{compile, toy, toy_with_mad, toy_without_abs};
+
+// The product is the second operand, so the pattern matches only by commutation.
+const MULTIPLY_ADD: &str = "define i32 @f(i32 %a, i32 %b) { %p = mul i32 %a, %b  %s = add i32 %a, %p  ret i32 %s }";
+const ABSOLUTE: &str = "define i32 @f(i32 %a) { %r = call i32 @llvm.abs.i32(i32 %a, i1 false)  ret i32 %r }";
+
+#[test]
+fn adding_a_pattern_changes_the_instruction() {
+    assert_eq!(compile(&toy::DESCRIPTION, MULTIPLY_ADD).unwrap()[2..4], ["mul r3, r1, r2", "add r4, r1, r3"]);
+    assert_eq!(compile(&toy_with_mad::DESCRIPTION, MULTIPLY_ADD).unwrap()[2..4], ["mad r3, r1, r2, r1", "out r3"]);
+}
+
+#[test]
+fn removing_a_pattern_expands_the_operation() {
+    assert_eq!(compile(&toy::DESCRIPTION, ABSOLUTE).unwrap()[1..3], ["abs r2, r1", "out r2"]);
+    assert_eq!(compile(&toy_without_abs::DESCRIPTION, ABSOLUTE).unwrap()[1..3], ["sub r2, 0, r1", "max r3, r1, r2"]);
+}
+
+#[test]
+fn an_operation_with_no_pattern_or_expansion_is_refused() {
+    let error = compile(&toy::DESCRIPTION, "define i32 @f(i32 %a) { %r = xor i32 %a, 5  ret i32 %r }").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported);
+    assert_eq!(error.to_string(), "`xor` of `i32` is not supported on this target");
+}
