@@ -1,4 +1,5 @@
-//! Operand kinds as Rust types, so that rustc checks calls of the generated instruction builders.
+//! Operand kinds as Rust types, so that rustc checks calls of the generated instruction builders,
+//! and the check that a number suits its field in an encoding.
 
 use std::marker::PhantomData;
 
@@ -111,4 +112,40 @@ immediates! {
     Half, F16, |half| half.0.into();
     f32, F32, |number| number.to_bits().into();
     f64, F64, f64::to_bits;
+}
+
+/// Why the generated `Opcode::encode` has no bits to give.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum EncodeError {
+    NoEncoding,
+    MissingOperand(&'static str),
+    DoesNotFit(&'static str, u64),
+}
+
+impl std::fmt::Display for EncodeError {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            EncodeError::NoEncoding => f.write_str("the instruction has no encoding"),
+            EncodeError::MissingOperand(field) => write!(f, "there is no operand for the field `{field}`"),
+            EncodeError::DoesNotFit(field, value) => {
+                write!(f, "the field `{field}` cannot hold {}", value.cast_signed())
+            }
+        }
+    }
+}
+
+impl std::error::Error for EncodeError {}
+
+/// The number for a field of an encoding, which has room for the bits in `held`. No other bit may be lost.
+#[inline]
+pub fn fit(
+    field: &'static str,
+    value: Option<&u64>,
+    held: u64,
+    is_signed: bool,
+) -> std::result::Result<u128, EncodeError> {
+    let (value, spare) = (*value.ok_or(EncodeError::MissingOperand(field))?, held.leading_zeros());
+    let kept =
+        if is_signed { (((value & held) << spare).cast_signed() >> spare).cast_unsigned() } else { value & held };
+    if kept == value { Ok(value.into()) } else { Err(EncodeError::DoesNotFit(field, value)) }
 }

@@ -138,6 +138,16 @@ impl<'a> Def<'a> {
         self.records.names.find(class).is_some_and(|class| self.record().classes.contains(&class))
     }
 
+    pub fn field_names(self) -> impl Iterator<Item = &'a str> {
+        self.record().fields.iter().map(|field| self.records.text(field.name))
+    }
+
+    /// A field's type, as a description would write it.
+    pub fn field_type(self, name: &str) -> Option<String> {
+        let name = self.records.names.find(name)?;
+        self.record().fields.iter().find(|field| field.name == name).map(|field| self.records.show_type(&field.ty))
+    }
+
     /// A field's value, and where it was written.
     pub fn field(self, name: &str) -> Option<(&'a Value, Span)> {
         let name = self.records.names.find(name)?;

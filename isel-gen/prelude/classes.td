@@ -115,7 +115,15 @@ class Inst<dag results, dag operands, string asm, dag pattern = ?> {
   dag Pattern = pattern;
   int Cost = 0;
   int Priority = 0;
+  // Operands that the assembly string or the encoding leaves out on purpose.
+  list<string> Unprinted = [];
+  list<string> Unencoded = [];
+  // The fields of the encoding that hold signed numbers. The encoding is a field `bits<N> Inst`, if there is one.
+  list<string> Signed = [];
 }
+
+// Gives `Opcode` a method that returns this field of its instruction.
+class Lookup<string field_name> { string Field = field_name; }
 
 // An intrinsic that is one instruction. With no name, it is a node that only the target's own code can build.
 class IntrinsicInst<string name, dag results, dag operands, string asm, Effect effect = pure>

@@ -18,6 +18,7 @@ pub(crate) struct Target {
     /// Sorted by name.
     pub intrinsics: Vec<Intrinsic>,
     pub families: Vec<Family>,
+    pub lookups: Vec<Lookup>,
     /// For each class of records above, where each record is in its list.
     pub indices: FxHashMap<(&'static str, RecordId), usize>,
 }
@@ -107,6 +108,47 @@ pub(crate) struct Instruction {
     pub modifiers: Vec<usize>,
     pub template: String,
     pub features: u128,
+    pub encoding: Option<Encoding>,
+}
+
+pub(crate) struct Encoding {
+    pub bytes: usize,
+    pub fixed: u128,
+    pub fields: Vec<Placed>,
+}
+
+/// Where an encoding holds one number.
+#[derive(PartialEq)]
+pub(crate) struct Placed {
+    pub name: String,
+    /// Its position among the encoder's operands; `None` if a later pass supplies it.
+    pub operand: Option<usize>,
+    pub is_signed: bool,
+    pub runs: Vec<Run>,
+}
+
+/// Adjacent bits of a number that are adjacent in the encoding too.
+#[derive(PartialEq)]
+pub(crate) struct Run {
+    pub from: u32,
+    pub to: u32,
+    pub length: u32,
+}
+
+/// One field of every instruction.
+pub(crate) struct Lookup {
+    pub field: String,
+    pub ty: String,
+    /// If the type is a class, its records.
+    pub variants: Vec<String>,
+    pub cells: Vec<Option<Cell>>,
+}
+
+pub(crate) enum Cell {
+    Bit(bool),
+    Int(i64),
+    Text(String),
+    Variant(String),
 }
 
 pub(crate) struct Intrinsic {

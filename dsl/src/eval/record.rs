@@ -266,6 +266,9 @@ impl<'a> Evaluator<'a> {
                 let named = |(&bit, index)| if bit == Bit::Unset { Bit::Field(name, index) } else { bit };
                 Value::Bits(bits.iter().zip(0..).map(named).collect())
             }
+            Value::Unset if self.record(id).fields[self.field_index(id, name, span)?].ty == Type::Bit => {
+                Value::Bits([Bit::Field(name, 0)].into())
+            }
             value => value,
         })
     }

@@ -4,6 +4,7 @@ mod actions;
 mod builders;
 mod expressions;
 mod matchers;
+mod opcodes;
 mod tables;
 
 use isel_dsl::{Diagnostic, Diagnostics, Sources};
@@ -28,6 +29,7 @@ pub(crate) fn files(target: &Target, rules: &[Rule], sources: &Sources) -> Resul
         #[allow(clippy::all, non_camel_case_types, unused)]
         mod tables {
             use isel_backend::generated::*;
+            include!("opcodes.rs");
             include!("tables.rs");
         }
 
@@ -54,6 +56,7 @@ pub(crate) fn files(target: &Target, rules: &[Rule], sources: &Sources) -> Resul
     };
     let parts = [
         ("mod.rs", root),
+        ("opcodes.rs", emitter.opcodes()),
         ("tables.rs", emitter.tables()),
         ("instructions.rs", emitter.builders()),
         ("select.rs", select),

@@ -1,4 +1,4 @@
-//! Opcodes, register classes, features, intrinsics and spellings.
+//! Register classes, features, intrinsics and spellings.
 
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use proc_macro2::TokenStream;
@@ -21,7 +21,6 @@ impl Emitter<'_> {
 
     pub(super) fn tables(&self) -> TokenStream {
         let target = self.target;
-        let opcodes = target.instructions.iter().map(|instruction| identifier(&instruction.name));
         let modes = target.modes.iter().map(|mode| identifier(&mode.name));
         let cases = target.modifiers.iter().flat_map(|modifier| &modifier.cases).map(|case| &case.1);
         let templates = target.instructions.iter().map(|instruction| &instruction.template);
@@ -63,9 +62,6 @@ impl Emitter<'_> {
                 expand_any: super::legalise::expand_any,
                 select: super::select::select,
             };
-
-            #[derive(Clone, Copy, PartialEq, Eq)]
-            pub enum Opcode { #(#opcodes),* }
 
             #[derive(Clone, Copy, PartialEq, Eq, Debug)]
             pub enum AddressMode { #(#modes),* }

@@ -38,6 +38,13 @@ pub(crate) trait Fields<'a>: Copy {
         self.typed(name, "a list", |value| if let Value::List(items) = value { Some(&**items) } else { None })
     }
 
+    fn strings(self, name: &str) -> Result<Vec<&'a str>> {
+        let text = |item: &'a Value| if let Value::String(text) = item { Some(&**text) } else { None };
+        let texts =
+            |value: &'a Value| if let Value::List(items) = value { items.iter().map(text).collect() } else { None };
+        self.typed(name, "a list of strings", texts).map(|(texts, _)| texts)
+    }
+
     fn dag(self, name: &str) -> Result<&'a Dag> {
         self.typed(name, "a dag", |value| if let Value::Dag(dag) = value { Some(&**dag) } else { None })
             .map(|(dag, _)| dag)

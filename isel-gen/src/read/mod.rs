@@ -1,5 +1,6 @@
 //! Reads the declarations of a target from its records: everything but the rules.
 
+mod encoding;
 mod fields;
 mod guard;
 mod operands;
@@ -27,6 +28,7 @@ pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnosti
     reader.all("Inst", Target::instruction, |target| &mut target.instructions);
     reader.all("Intrinsic", Target::intrinsic, |target| &mut target.intrinsics);
     reader.all("Family", Target::family, |target| &mut target.families);
+    reader.all("Lookup", Target::lookup, |target| &mut target.lookups);
     if reader.errors.is_empty() { Ok(reader.target) } else { Err(reader.errors) }
 }
 
@@ -156,7 +158,9 @@ impl Target {
         }
         let (template, modifiers) = template::read(self, def, &[&outs[..], &ins].concat())?;
         let (name, features) = (def.name().into(), self.requirements(def)?);
-        Ok(Instruction { record: def.id, name, span: def.span(), outs, ins, modifiers, template, features })
+        let (record, span) = (def.id, def.span());
+        let instruction = Instruction { record, name, span, outs, ins, modifiers, template, features, encoding: None };
+        Ok(Instruction { encoding: self.encoding(def, &instruction)?, ..instruction })
     }
 
     fn intrinsic(&self, def: Def) -> Result<Intrinsic> {

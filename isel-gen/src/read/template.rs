@@ -41,10 +41,11 @@ pub(super) fn read(target: &Target, def: Def, operands: &[Operand]) -> Result<(S
         let needs_braces = text.starts_with(|next: char| next.is_ascii_digit());
         template += &if needs_braces { format!("${{{position}}}") } else { format!("${position}") };
     }
-    match operands.iter().zip(is_used).find(|(_, is_used)| !is_used) {
+    let unprinted = def.strings("Unprinted").unwrap_or_default();
+    match operands.iter().zip(is_used).find(|(operand, is_used)| !is_used && !unprinted.contains(&&*operand.name)) {
         Some((operand, _)) => {
             let error = Diagnostic::new(span, format!("the assembly string does not mention `${}`", operand.name));
-            Err(error.label(operand.span, "declared here"))
+            Err(error.label(operand.span, "declared here").help("if that is meant, list it in `Unprinted`"))
         }
         None => Ok((template + text, modifiers)),
     }

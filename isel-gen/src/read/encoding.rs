@@ -1,0 +1,110 @@
+//! Binary encodings, and the fields of instructions that a target looks up by opcode.
+
+use isel_dsl::{Bit, Def, Diagnostic, Value};
+
+use super::{Fields, expected};
+use crate::Result;
+use crate::model::{Cell, Encoding, Instruction, Kind, Lookup, Operand, Placed, Run, Target};
+
+impl Target {
+    /// The names of the numbers that the encoder takes: the operands, with address modes taken apart.
+    fn encoder_inputs<'a>(&'a self, instruction: &'a Instruction) -> Vec<(String, &'a Operand)> {
+        let parts = |operand: &'a Operand| match operand.kind {
+            Kind::Mode(mode) => {
+                self.modes[mode].operands.iter().map(|part| (format!("{}_{}", operand.name, part.name), part)).collect()
+            }
+            _ => vec![(operand.name.clone(), operand)],
+        };
+        instruction.outs.iter().chain(&instruction.ins).flat_map(parts).collect()
+    }
+
+    pub(super) fn encoding(&self, def: Def, instruction: &Instruction) -> Result<Option<Encoding>> {
+        let Some((value, _)) = def.optional("Inst") else { return Ok(None) };
+        let fail = |message: String| Diagnostic::new(def.span(), message);
+        let bits = match value {
+            Value::Bits(bits) if (8..=128).contains(&bits.len()) && bits.len() % 8 == 0 => bits,
+            _ => return Err(fail("the field `Inst` is an encoding: whole bytes, and at most `bits<128>`".into())),
+        };
+        if bits.contains(&Bit::Unset) {
+            return Err(fail(format!("the encoding leaves `Inst{{{}}}` unset", unset_ranges(bits))));
+        }
+        let inputs = self.encoder_inputs(instruction);
+        let (signed, unencoded) = (def.strings("Signed")?, def.strings("Unencoded")?);
+        let mut encoding = Encoding { bytes: bits.len() / 8, fixed: 0, fields: vec![] };
+        for (to, &bit) in (0..).zip(bits.iter()) {
+            let Bit::Field(name, from) = bit else {
+                encoding.fixed |= u128::from(bit == Bit::Known(true)) << to;
+                continue;
+            };
+            let name = def.records.text(name);
+            if from >= u64::BITS {
+                return Err(fail(format!("`{name}` has more than 64 bits")));
+            }
+            let index = encoding.fields.iter().position(|field| field.name == name).unwrap_or_else(|| {
+                let (operand, is_signed) = (inputs.iter().position(|input| input.0 == name), signed.contains(&name));
+                encoding.fields.push(Placed { name: name.into(), operand, is_signed, runs: vec![] });
+                encoding.fields.len() - 1
+            });
+            let runs = &mut encoding.fields[index].runs;
+            match runs.last_mut() {
+                Some(run) if run.from + run.length == from && run.to + run.length == to => run.length += 1,
+                _ => runs.push(Run { from, to, length: 1 }),
+            }
+        }
+        let placed = || encoding.fields.iter().map(|field| &*field.name);
+        if let Some(name) = signed.iter().find(|&&name| !placed().any(|known| known == name)) {
+            return Err(fail(format!("`{name}` is `Signed`, but is not in the encoding")).suggest(name, placed()));
+        }
+        for (name, operand) in inputs.iter().filter(|(name, _)| !unencoded.contains(&&**name)) {
+            let error = if matches!(operand.kind, Kind::List(_) | Kind::Choice(_) | Kind::Text) {
+                fail(format!("`${name}` is not one number, so it cannot be encoded"))
+            } else if !placed().any(|known| known == name) {
+                fail(format!("the encoding does not hold `${name}`")).suggest(name, placed())
+            } else {
+                continue;
+            };
+            return Err(error.label(operand.span, "declared here").help("if that is meant, list it in `Unencoded`"));
+        }
+        let mut modifiers = instruction.modifiers.iter().map(|&modifier| &*self.modifiers[modifier].name);
+        match modifiers.find(|name| !unencoded.contains(name)) {
+            Some(name) => Err(fail(format!("the modifier `${name}` is only text, so it cannot be encoded"))
+                .help("if that is meant, list it in `Unencoded`")),
+            None => Ok(Some(encoding)),
+        }
+    }
+
+    pub(super) fn lookup(&self, def: Def) -> Result<Lookup> {
+        let (field, span) = def.string_at("Field")?;
+        let instructions = || self.instructions.iter().map(|instruction| def.records.get(instruction.record));
+        let Some(ty) = instructions().find_map(|instruction| instruction.field_type(field)) else {
+            let error = Diagnostic::new(span, format!("no instruction has a field `{field}`"));
+            return Err(error.suggest(field, instructions().flat_map(Def::field_names)));
+        };
+        let cell = |instruction: Def| {
+            let Some((value, at)) = instruction.optional(field) else { return Ok(None) };
+            if instruction.field_type(field).as_ref() != Some(&ty) {
+                return Err(Diagnostic::new(at, format!("`{field}` is `{ty}` in other instructions")));
+            }
+            Ok(Some(match (value, value.as_int()) {
+                (_, Some(number)) if ty == "bit" => Cell::Bit(number != 0),
+                (_, Some(number)) => Cell::Int(number),
+                (Value::String(text), _) => Cell::Text(text.to_string()),
+                (Value::Record(id), _) => Cell::Variant(def.records.get(*id).name().into()),
+                _ => return Err(expected(def.records, "a number, a string or a record", value, at)),
+            }))
+        };
+        let cells = instructions().map(cell).collect::<Result<_>>()?;
+        let variants = def.records.of_class(&ty).map(|variant| variant.name().into()).collect();
+        Ok(Lookup { field: field.into(), ty, variants, cells })
+    }
+}
+
+/// As in `31...28, 5`.
+fn unset_ranges(bits: &[Bit]) -> String {
+    let unset: Vec<usize> = (0..bits.len()).rev().filter(|&index| bits[index] == Bit::Unset).collect();
+    let show = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}...{last}"),
+        _ => run[0].to_string(),
+    };
+    unset.chunk_by(|high, low| *high == low + 1).map(show).collect::<Vec<_>>().join(", ")
+}
