@@ -28,6 +28,21 @@ pub trait Target {
     /// The address space of the stack. Only its own thread sees it, so atomic accesses there are plain ones.
     fn stack_space(&self) -> u32;
 
+    /// Whether functions can be called. If not, every call that can be is inlined.
+    fn has_calls(&self) -> bool {
+        true
+    }
+
+    /// Whether the callee's code means the same inside the caller.
+    fn can_inline(&self, caller: &Function, callee: &Function) -> bool {
+        self.features(caller) == self.features(callee)
+    }
+
+    /// Whether to improve the code, as `-O0` does not.
+    fn optimises(&self) -> bool {
+        true
+    }
+
     /// The address of a global, in the address space that the input gives it.
     fn global_address(&self, builder: &mut Builder, global: usize) -> Result<Value>;
 

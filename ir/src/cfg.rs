@@ -70,6 +70,28 @@ impl Cfg {
         self.facts[lower].first.wrapping_sub(self.facts[upper].first) < self.facts[upper].size
     }
 
+    /// The blocks that can be reached, each straight before those that it dominates.
+    pub fn dominator_order(&self) -> Vec<usize> {
+        let mut order = vec![0; self.order.len()];
+        self.order.iter().for_each(|&block| order[self.facts[block as usize].first as usize] = block as usize);
+        order
+    }
+
+    /// For each block, the joins where its dominance ends.
+    pub fn frontiers(&self) -> Vec<Vec<u32>> {
+        let mut frontiers = vec![vec![]; self.facts.len() - 1];
+        for &join in &self.order {
+            for &from in self.predecessors(join as usize).iter().filter(|&&from| self.is_reachable(from as usize)) {
+                let mut block = from as usize;
+                while block != self.immediate_dominator(join as usize) && frontiers[block].last() != Some(&join) {
+                    frontiers[block].push(join);
+                    block = self.immediate_dominator(block);
+                }
+            }
+        }
+        frontiers
+    }
+
     pub(crate) fn compute(&mut self, graph: &Graph, blocks: &[Block]) {
         self.find_edges(graph, blocks);
         self.find_order();

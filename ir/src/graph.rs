@@ -121,9 +121,9 @@ impl Graph {
         self.operands_of(&self[value])
     }
 
-    pub fn operands_mut(&mut self, value: Value) -> &mut [Value] {
-        let Node { first, count, .. } = self[value];
-        &mut self.operands[first as usize..][..count as usize]
+    pub fn set_operands(&mut self, value: Value, operands: &[Value]) {
+        (self[value].first, self[value].count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
     }
 
     #[inline]

@@ -53,8 +53,12 @@ pub enum Linkage {
     External,
     /// `internal` or `private`.
     Internal,
-    /// Another definition may replace this one: the `weak` and `linkonce` kinds.
+    /// A different definition may replace this one.
     Weak,
+    /// Only an equal definition may replace this one.
+    WeakOdr,
+    /// Like `WeakOdr`, and it may be left out where nothing uses it.
+    LinkOnceOdr,
     Common,
     Appending,
     AvailableExternally,
@@ -192,6 +196,11 @@ impl<'a> Module<'a> {
 
     pub fn function(&self, index: usize) -> Option<&Function<'a>> {
         if let GlobalKind::Function(function) = &self.globals[index].kind { Some(function) } else { None }
+    }
+
+    /// The indices of the functions that have bodies.
+    pub fn definitions(&self) -> impl Iterator<Item = usize> {
+        (0..self.globals.len()).filter(|&index| self.function(index).is_some_and(Function::has_body))
     }
 
     /// The value of a function's attribute.

@@ -223,6 +223,16 @@ impl Types {
         }
     }
 
+    /// The offset that the indices of a `getelementptr` give, if all are known.
+    pub fn indexed_offset(&self, mut ty: Type, mut indices: impl Iterator<Item = Option<u64>>) -> Option<u64> {
+        let mut offset = indices.next().unwrap_or(Some(0))?.wrapping_mul(self.layout(ty).size);
+        for index in indices {
+            offset = offset.wrapping_add(self.offset(ty, index?));
+            ty = self.member(ty, index?)?;
+        }
+        Some(offset)
+    }
+
     /// LLVM's spelling, for messages.
     pub fn show(&self, ty: Type) -> String {
         let Some(entry) = ty.composite_index().map(|index| &self.entries[index]) else { return ty.to_string() };

@@ -1,6 +1,6 @@
 //! Refuses invalid IR, so that later stages may trust types, dominance and edges.
 
-use isel_nodes::{Access, Op, Order, Signature, Slot, Type};
+use isel_nodes::{Access, Flags, Op, Order, Signature, Slot, Type};
 
 use crate::{
     Body, Error, Function, GlobalKind, Graph, Linkage, Module, Node, Parameter, Passing, Result, Types, Value,
@@ -46,14 +46,19 @@ impl Verifier {
         let checker = Checker { module, types, graph: &body.graph, result: function.result.ty };
         body.graph.nodes().iter().try_for_each(|node| checker.node(node))?;
         if let Some(site) = body
-            .calls
+            .sites
             .iter()
             .position(|site| !checker.is_callable(site.result, &body.arguments[site.arguments.clone()]))
         {
             let call = body.graph.nodes().iter().find(|node| node.op == Op::Call && node.data == site as u64);
             return Err(Error::invalid(call.map_or(0, |node| node.place), "a call cannot have these types"));
         }
-        body.cfg.compute(&body.graph, &body.blocks);
+        body.finish();
+        for value in body.blocks[0].values() {
+            if body.graph[value].op == Op::Alloca && body.graph.constant(body.graph.operand(value, 1)).is_some() {
+                body.graph[value].flags |= Flags::INVARIANT;
+            }
+        }
         if let Some(&from) = body.cfg.predecessors(0).first() {
             let place = body.graph[body.blocks[from as usize].terminator()].place;
             return Err(Error::invalid(place, "nothing may branch to the entry block"));

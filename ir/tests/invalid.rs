@@ -1,6 +1,6 @@
 //! Invalid IR is refused at its place. In each case `^` stands just before the text that the error points at.
 
-use isel_ir::{BodyReader, DataLayout, Environment, Module, Result};
+use isel_ir::{Body, BodyReader, DataLayout, Environment, Module, Result};
 
 fn read(text: &str) -> Result<()> {
     let mut module = Module::read(text.as_bytes())?;
@@ -9,8 +9,7 @@ fn read(text: &str) -> Result<()> {
         ..Environment::default()
     })?;
     let mut reader = BodyReader::new(&module);
-    let mut functions = (0..module.globals.len()).filter_map(|index| module.function(index));
-    functions.try_for_each(|function| if function.has_body() { reader.read(function).map(drop) } else { Ok(()) })
+    module.definitions().try_for_each(|index| reader.read(index, &mut Body::default()))
 }
 
 #[track_caller]

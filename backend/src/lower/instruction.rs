@@ -219,7 +219,7 @@ impl Lowering<'_, '_> {
         let align = if node.data == 0 { layout.align } else { node.data };
         let address = match builder.known(count) {
             // In a loop, each round needs room of its own.
-            Some(count) if !self.may_repeat => {
+            Some(count) if !self.may_repeat || node.flags.contains(Flags::INVARIANT) => {
                 match layout.size.checked_mul(count).filter(|&size| size <= u32::MAX.into()) {
                     Some(size) => builder.stack_slot(size, align),
                     None => return Err(Error::limit(node.place, "a stack slot holds less than 4 GiB")),

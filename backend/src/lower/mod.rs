@@ -75,7 +75,7 @@ impl Lowering<'_, '_> {
         let block = self.body.blocks[index];
         for value in block.values() {
             let node = &self.source[value];
-            if node.is_floating() || node.op == Op::Phi {
+            if node.is_floating() || matches!(node.op, Op::Phi | Op::Argument) {
                 continue;
             }
             self.builder.place = node.place;

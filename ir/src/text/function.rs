@@ -7,7 +7,7 @@ use isel_nodes::{Op, Type};
 use super::locals::{Local, Locals};
 use super::{Globals, Lexer, Parser};
 use crate::verify::Verifier;
-use crate::{Block, Body, CallSite, Error, Function, Module, Node, Parameter, Result, Types, Value};
+use crate::{Block, Body, CallSite, Error, Module, Node, Parameter, Result, Types, Value};
 
 /// The data word of a label or a forward reference that has no definition yet.
 const PENDING: u64 = u64::MAX;
@@ -17,7 +17,6 @@ pub struct BodyReader<'m, 'a> {
     module: &'m Module<'a>,
     /// The module's types, and those that only bodies mention.
     types: Types,
-    body: Body,
     locals: Locals<'a>,
     stack: Vec<Value>,
     verifier: Verifier,
@@ -25,18 +24,22 @@ pub struct BodyReader<'m, 'a> {
 
 impl<'m, 'a> BodyReader<'m, 'a> {
     pub fn new(module: &'m Module<'a>) -> Self {
-        let (body, locals, verifier) = Default::default();
-        BodyReader { module, types: module.types.clone(), body, locals, stack: vec![], verifier }
+        let (locals, verifier) = Default::default();
+        BodyReader { module, types: module.types.clone(), locals, stack: vec![], verifier }
     }
 
-    /// The body of `function`, which has one, and the types that it refers to.
-    pub fn read(&mut self, function: &Function) -> Result<(&Body, &Types)> {
-        let text = function.body.ok_or_else(|| Error::invalid(0, "a declaration has no body"))?;
-        let Body { graph, blocks, calls, arguments, .. } = &mut self.body;
-        graph.clear();
-        blocks.clear();
-        calls.clear();
-        arguments.clear();
+    /// The types that the bodies read so far refer to.
+    pub fn types(&self) -> &Types {
+        &self.types
+    }
+
+    /// Reads the function that is the module's global at `index`.
+    pub fn read(&mut self, index: usize, body: &mut Body) -> Result<()> {
+        let defined = self.module.function(index).and_then(|function| Some((function, function.body?)));
+        let (function, text) =
+            defined.ok_or_else(|| Error::invalid(self.module.globals[index].place, "this has no body"))?;
+        body.clear();
+        let Body { graph, blocks, sites: calls, arguments, .. } = body;
         self.locals.reset(function.body_bytes());
         let parser = Parser {
             lexer: Lexer::new(self.module.text, text.parameters),
@@ -52,8 +55,7 @@ impl<'m, 'a> BodyReader<'m, 'a> {
         reader.lexer = Lexer::new(module.text, text.open + 1);
         reader.blocks(blocks)?;
         self.stack = reader.parser.stack;
-        self.verifier.body(module, &self.types, function, &mut self.body)?;
-        Ok((&self.body, &self.types))
+        self.verifier.body(module, &self.types, function, body)
     }
 }
 
@@ -125,7 +127,7 @@ impl<'a> FunctionParser<'a, '_> {
 
     fn blocks(&mut self, blocks: &mut Vec<Block>) -> Result<()> {
         loop {
-            let (start, place, name) = (self.graph.next().0, self.place(), self.label());
+            let (start, place, name) = (blocks.last().map_or(0, |last| last.end), self.place(), self.label());
             self.define_label(name, blocks.len(), place)?;
             while !self.statement()? {}
             blocks.push(Block { start, end: self.graph.next().0 });

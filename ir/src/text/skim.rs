@@ -123,7 +123,9 @@ impl<'a> Parser<'a, '_> {
             linkage = match self.word() {
                 b"external" => Some(Linkage::External),
                 b"private" | b"internal" => Some(Linkage::Internal),
-                b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" => Some(Linkage::Weak),
+                b"weak" | b"linkonce" => Some(Linkage::Weak),
+                b"weak_odr" => Some(Linkage::WeakOdr),
+                b"linkonce_odr" => Some(Linkage::LinkOnceOdr),
                 b"common" => Some(Linkage::Common),
                 b"appending" => Some(Linkage::Appending),
                 b"available_externally" => Some(Linkage::AvailableExternally),
