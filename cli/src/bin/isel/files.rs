@@ -17,21 +17,26 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    stream(path, |out| out.write_all(bytes))
+}
+
+/// Like [`write`], for output that `fill` makes piece by piece.
+pub fn stream(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     if is_standard_stream(path) {
         let mut out = io::stdout().lock();
-        return out.write_all(bytes).and_then(|()| out.flush());
+        return fill(&mut out).and_then(|()| out.flush());
     }
     let existing = fs::metadata(path).ok();
     // These name a file that somebody else has open, and may have written to.
     if ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name)) {
         return if path == Path::new("/dev/stdout") {
-            write(Path::new("-"), bytes)
+            stream(Path::new("-"), fill)
         } else {
-            fs::File::options().append(true).open(path)?.write_all(bytes)
+            fill(&mut fs::File::options().append(true).open(path)?)
         };
     }
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) || path.is_symlink() && existing.is_none() {
-        return fs::write(path, bytes);
+        return fill(&mut fs::File::create(path)?);
     }
     // A link stays a link, and what it names is replaced.
     let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
@@ -40,6 +45,6 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.write_all(bytes)?;
+    fill(&mut file)?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
