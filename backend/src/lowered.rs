@@ -65,6 +65,8 @@ pub struct Lowered {
     pub(crate) blocks: Vec<LoweredBlock>,
     pub(crate) moves: Vec<Move>,
     pub(crate) labels: u32,
+    /// Loads that were merged, in order, each with the values that it gives.
+    pub(crate) merged: Vec<(Value, Vec<Value>)>,
 }
 
 impl Lowered {
@@ -73,6 +75,7 @@ impl Lowered {
         self.stack.clear();
         self.blocks.clear();
         self.moves.clear();
+        self.merged.clear();
         self.labels = labels as u32;
     }
 

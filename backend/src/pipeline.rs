@@ -47,6 +47,9 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         let mut builder = Builder::new(self.target, features, types, body, lowered, &mut self.numbering);
         builder.place = place;
         lower::function(&mut builder, index, function, body, &mut self.scratch)?;
+        if self.target.optimises() {
+            builder.merge_accesses();
+        }
         self.lowered = builder.finish();
         select::function(self.target.description(), features, &self.lowered, &mut self.marks, &mut self.code)?;
         Ok((&self.lowered, &self.code))

@@ -34,6 +34,7 @@ pub(crate) fn function(
         description,
         features,
         graph,
+        merged: &lowered.merged,
         marks,
         code,
         result: Value::NONE,
@@ -103,6 +104,7 @@ pub struct Selector<'a> {
     description: &'static Description,
     features: Features,
     graph: &'a Graph,
+    merged: &'a [(Value, Vec<Value>)],
     marks: &'a mut Marks,
     pub code: &'a mut Code,
     /// The register that the node being selected defines. Those of nodes have the nodes' numbers.
@@ -287,7 +289,10 @@ impl<'a> Selector<'a> {
             return self.register_of(source, node.ty);
         }
         let temporary = self.new_register();
-        self.copy(temporary, source);
+        match self.graph.operands(source) {
+            [] => self.copy(temporary, source),
+            operands => self.select(temporary, node, operands),
+        }
         self.register_of(temporary, node.ty)
     }
 
@@ -321,8 +326,11 @@ impl<'a> Selector<'a> {
     }
 
     pub fn result_list(&mut self) -> Operand {
-        let registers: Vec<Operand> =
-            results(self.graph, self.result).map(|value| self.register_of(value, self.ty(value))).collect();
+        let register = |value| self.register_of(value, self.ty(value));
+        let registers: Vec<Operand> = match self.merged.binary_search_by_key(&self.result, |merged| merged.0) {
+            Ok(index) => self.merged[index].1.iter().copied().map(register).collect(),
+            Err(_) => results(self.graph, self.result).map(register).collect(),
+        };
         if registers.is_empty() { self.nth_result(0) } else { self.code.list(&registers) }
     }
 
@@ -345,5 +353,7 @@ impl<'a> Selector<'a> {
 
 /// The `Result` nodes that follow a node with several results.
 fn results(graph: &Graph, value: Value) -> impl Iterator<Item = Value> {
-    (value.0 + 1..graph.next().0).map(Value).take_while(|&next| graph[next].op == Op::Result)
+    (value.0 + 1..graph.next().0)
+        .map(Value)
+        .take_while(move |&next| graph[next].op == Op::Result && graph.operand(next, 0) == value)
 }

@@ -28,6 +28,20 @@ pub trait Target {
     /// The address space of the stack. Only its own thread sees it, so atomic accesses there are plain ones.
     fn stack_space(&self) -> u32;
 
+    fn is_kernel(&self, _global: usize) -> bool {
+        false
+    }
+
+    /// The space that a kernel's generic pointers point into, where every address survives a cast to a generic one.
+    fn flat_space(&self) -> Option<u32> {
+        None
+    }
+
+    /// Whether addresses in two different spaces can name the same memory.
+    fn may_share(&self, _space: u32, _other: u32) -> bool {
+        true
+    }
+
     /// Whether functions can be called. If not, every call that can be is inlined.
     fn has_calls(&self) -> bool {
         true

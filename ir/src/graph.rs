@@ -137,6 +137,13 @@ impl Graph {
         (node.op == Op::Const).then_some(node.data)
     }
 
+    /// The two sides of an addition of a constant, which has its sign extended.
+    #[inline]
+    pub fn sum_with_constant(&self, value: Value) -> Option<(Value, u64)> {
+        let (Op::Add, &[variable, constant]) = (self[value].op, self.operands(value)) else { return None };
+        Some((variable, self[value].ty.signed(self.constant(constant)?) as u64))
+    }
+
     /// A constant, or that which every lane of a constant vector has.
     pub fn uniform_constant(&self, value: Value) -> Option<u64> {
         match (self[value].op, self.operands(value)) {

@@ -198,6 +198,10 @@ impl<'a> Module<'a> {
         if let GlobalKind::Function(function) = &self.globals[index].kind { Some(function) } else { None }
     }
 
+    pub fn is_in_library(&self, _function: &Function) -> bool {
+        false
+    }
+
     /// The indices of the functions that have bodies.
     pub fn definitions(&self) -> impl Iterator<Item = usize> {
         (0..self.globals.len()).filter(|&index| self.function(index).is_some_and(Function::has_body))

@@ -26,6 +26,26 @@ impl Target for Nvptx<'_, '_> {
         Settings { flush_denormals, ..self.settings }.features()
     }
 
+    fn is_kernel(&self, global: usize) -> bool {
+        Nvptx::is_kernel(self, global)
+    }
+
+    fn flat_space(&self) -> Option<u32> {
+        (!self.options.is_opencl).then_some(space::GLOBAL)
+    }
+
+    fn may_share(&self, space: u32, other: u32) -> bool {
+        [space, other].iter().any(|space| [space::GENERIC, space::SHARED_CLUSTER].contains(space))
+    }
+
+    fn can_inline(&self, caller: &Function, callee: &Function) -> bool {
+        self.features(caller) == self.features(callee) || self.module.is_in_library(callee)
+    }
+
+    fn optimises(&self) -> bool {
+        !self.options.is_unoptimised
+    }
+
     fn stack_space(&self) -> u32 {
         space::LOCAL
     }

@@ -35,6 +35,8 @@ pub struct Options {
     /// Lets `llvm.log2` be `lg2.approx`.
     pub approximate_log2: bool,
     pub contraction: Contraction,
+    /// Skips the passes that only improve the code, as `-O0` does.
+    pub is_unoptimised: bool,
 }
 
 pub(crate) fn show_version(version: u64) -> String {

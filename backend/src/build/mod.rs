@@ -6,6 +6,7 @@ mod atomic;
 mod bulk;
 mod cast;
 mod control;
+mod divide;
 mod legalise;
 mod memory;
 mod numbering;
@@ -112,11 +113,12 @@ impl<'a> Builder<'a> {
             return Err(Error::new(ErrorKind::Internal, Some(self.place), message));
         }
         self.depth += 1;
-        let result = match (self.description.rewrite)(self, &node, operands) {
-            Some(result) => result,
-            None if self.is_legal(&node, operands) => Ok(self.add(node, operands)),
-            None => self.legalise(&node, operands),
-        };
+        let result =
+            match (self.description.rewrite)(self, &node, operands).or_else(|| self.by_constant(&node, operands)) {
+                Some(result) => result,
+                None if self.is_legal(&node, operands) => Ok(self.add(node, operands)),
+                None => self.legalise(&node, operands),
+            };
         self.depth -= 1;
         result
     }
@@ -206,7 +208,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    fn effect(&self, node: &Node) -> Effect {
+    pub(crate) fn effect(&self, node: &Node) -> Effect {
         match node.op {
             Op::Intrinsic => self.description.intrinsics[node.data as usize].effect,
             Op::Load if node.flags.contains(Flags::VOLATILE) || node.access().order != Default::default() => {

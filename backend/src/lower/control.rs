@@ -1,9 +1,10 @@
 //! Edges and phis of the input.
 
 use isel_ir::{Result, Value};
-use isel_nodes::Op;
+use isel_nodes::{Op, Type};
 
 use super::Lowering;
+use super::pointer::Origin;
 use crate::Matching;
 use crate::lowered::END;
 
@@ -17,8 +18,7 @@ pub(super) struct BlockState {
     pub last_outgoing: u32,
 }
 
-/// One operand of a phi. Those of one phi are adjacent, and the phi's entry in the table of values is the first's
-/// index until its block is entered.
+/// One operand of a phi. They are listed in the order in which the phis are lowered.
 #[derive(Clone, Copy)]
 pub(super) struct Incoming {
     phi: Value,
@@ -27,8 +27,9 @@ pub(super) struct Incoming {
     previous_outgoing: u32,
     /// The lowered block that the edge leaves and the lowered value, once the edge is known to be live.
     given: Option<(u32, Value)>,
-    /// The phi's register, once its block has been entered.
+    /// The phi's register, once its block has been entered, and the address space that it holds a pointer in.
     register: Value,
+    space: u32,
 }
 
 impl Lowering<'_, '_> {
@@ -36,14 +37,21 @@ impl Lowering<'_, '_> {
         let (body, scratch) = (self.body, &mut *self.scratch);
         for &block in body.cfg.order() {
             for phi in body.phis(block as usize) {
-                scratch.values[phi.index()] = Value(scratch.incoming.len() as u32);
                 for &[source, label] in body.graph.operands(phi).as_chunks().0 {
                     let head = &mut scratch.blocks[body.graph[label].data as usize].last_outgoing;
                     let is_repeat = scratch.incoming.get(*head as usize).is_some_and(|last| last.phi == phi);
                     if !is_repeat {
                         let previous_outgoing = std::mem::replace(head, scratch.incoming.len() as u32);
                         let (phi_block, given, register) = (block, None, Value::NONE);
-                        scratch.incoming.push(Incoming { phi, phi_block, source, previous_outgoing, given, register });
+                        scratch.incoming.push(Incoming {
+                            phi,
+                            phi_block,
+                            source,
+                            previous_outgoing,
+                            given,
+                            register,
+                            space: 0,
+                        });
                     }
                 }
             }
@@ -71,23 +79,41 @@ impl Lowering<'_, '_> {
     }
 
     fn phi(&mut self, phi: Value, is_loop_header: bool) -> Result<()> {
-        let (builder, value) = (&mut *self.builder, &mut self.scratch.values[phi.index()]);
-        let rest = &mut self.scratch.incoming[value.index()..];
-        let count = rest.iter().take_while(|incoming| incoming.phi == phi).count();
-        let mut given = rest[..count].iter().filter_map(|incoming| incoming.given).map(|(_, value)| value);
-        if let Some(first) = given.next().filter(|&first| !is_loop_header && given.all(|other| other == first)) {
-            *value = first;
+        let incoming = &self.scratch.incoming;
+        let first =
+            (self.next_incoming..incoming.len()).find(|&index| incoming[index].phi == phi).unwrap_or(incoming.len());
+        self.next_incoming = first + incoming[first..].iter().take_while(|incoming| incoming.phi == phi).count();
+        let mut given =
+            incoming[first..self.next_incoming].iter().filter_map(|incoming| incoming.given).map(|(_, value)| value);
+        let only = given.next().filter(|&first| !is_loop_header && given.all(|other| other == first));
+        self.builder.place = self.source[phi].place;
+        let Origin { space, memory } =
+            if self.source[phi].ty.is_pointer() { self.origin(phi)? } else { Origin::default() };
+        self.set_memory(phi, memory);
+        // A block that has been left cannot convert its address any more.
+        let is_at_hand =
+            |(_, value)| self.builder.is_undefined(value) || self.builder.specific_address(value, 0).1 == space;
+        let mut given = self.scratch.incoming[first..self.next_incoming].iter().filter_map(|incoming| incoming.given);
+        let space = if space != 0 && given.all(is_at_hand) { space } else { 0 };
+        if let Some(only) = only {
+            self.scratch.values[phi.index()] = only;
             return Ok(());
         }
-        builder.place = self.source[phi].place;
-        let register = builder.new_phi(builder.numeric(self.source[phi].ty))?;
-        for incoming in &mut rest[..count] {
-            incoming.register = register;
+        let register = self.builder.new_phi(self.builder.numeric(if space == 0 {
+            self.source[phi].ty
+        } else {
+            Type::pointer(space)
+        }))?;
+        for index in first..self.next_incoming {
+            let incoming = &mut self.scratch.incoming[index];
+            (incoming.register, incoming.space) = (register, space);
             if let Some((block, source)) = incoming.given {
-                builder.set_phi(block as usize, register, source);
+                let source = self.in_space(source, space)?;
+                self.builder.set_phi(block as usize, register, source);
             }
         }
-        *value = if is_loop_header { builder.read_loop_phi(register)? } else { register };
+        let value = if is_loop_header { self.builder.read_loop_phi(register)? } else { register };
+        self.scratch.values[phi.index()] = self.builder.cast_address(value, space, 0)?;
         Ok(())
     }
 
@@ -99,11 +125,13 @@ impl Lowering<'_, '_> {
         }
         let mut index = self.scratch.blocks[block].last_outgoing;
         while index != END {
-            let Incoming { phi_block, source, previous_outgoing, register, .. } = self.scratch.incoming[index as usize];
+            let Incoming { phi_block, source, previous_outgoing, register, space, .. } =
+                self.scratch.incoming[index as usize];
             if is_taken(phi_block) {
                 let (value, from) = (self.value(source)?, self.builder.current_block());
                 self.scratch.incoming[index as usize].given = Some((from as u32, value));
                 if register != Value::NONE {
+                    let value = self.in_space(value, space)?;
                     self.builder.set_phi(from, register, value);
                 }
             }

@@ -4,6 +4,7 @@ use isel_ir::{Error, Node, Result, Value};
 use isel_nodes::{Access, Flags, Op, Type};
 
 use super::Lowering;
+use super::pointer::Memory;
 use crate::build::Source;
 use crate::{Call, Location, Matching};
 
@@ -18,9 +19,16 @@ impl Lowering<'_, '_> {
                 Ok(self.builder.leaf(Op::Const, node.ty, node.data))
             }
             op if op.is_access() || op == Op::Fence => self.access(&node, value),
+            Op::Select if source[value].ty.is_pointer() => self.select_pointer(&node, value),
+            Op::Bitcast | Op::Copy | Op::AddrSpaceCast if source[value].ty.element().is_pointer() => {
+                self.set_memory(value, self.memory(operands[0]));
+                let address = self.value(operands[0])?;
+                let address = self.builder.cast_address(address, self.space(operands[0]), self.space(value))?;
+                self.builder.bitcast(address, node.ty)
+            }
             op if op.info().signature.is_some() => self.regular(node, operands),
             Op::Const | Op::Zero | Op::Bytes | Op::Symbol => self.constant(&node, value),
-            Op::Gep => self.element_pointer(&node, operands),
+            Op::Gep => self.element_pointer(&node, value),
             Op::Alloca => self.alloca(&node, value),
             Op::Call | Op::UnknownIntrinsic => self.call(&node, value),
             Op::InlineAsm => self.assembly(&node, operands),
@@ -75,9 +83,28 @@ impl Lowering<'_, '_> {
             let (types, ty) = (self.builder.types, rest.first().map_or(node.ty, |&value| self.source[value].ty));
             access.align = types.layout(ty).align;
         }
-        let location = Location { address: self.value(address)?, access, flags: node.flags };
+        let mut location = Location { address: self.value(address)?, access, flags: node.flags };
         match (node.op, rest) {
-            (Op::Load, _) => self.builder.load(node.ty, location),
+            (Op::Load, _) => {
+                let memory = self.memory(address);
+                location
+                    .flags
+                    .set(Flags::INVARIANT, memory != Memory::Unknown || node.flags.contains(Flags::INVARIANT));
+                let loaded = self.builder.load(node.ty, location)?;
+                // A pointer in a kernel's parameter is like one that is a parameter.
+                match self
+                    .builder
+                    .target
+                    .flat_space()
+                    .filter(|_| memory == Memory::Parameter && self.source[value].ty == Type::PTR)
+                {
+                    Some(space) => self
+                        .builder
+                        .cast_address(loaded, 0, space)
+                        .map(|specific| self.builder.known_space(specific, space, loaded)),
+                    None => Ok(loaded),
+                }
+            }
             (Op::Store, &[stored]) => {
                 self.value(stored).and_then(|stored| self.builder.store(stored, location)).map(|()| Value::NONE)
             }
@@ -110,9 +137,6 @@ impl Lowering<'_, '_> {
             (Op::Parts, _) => builder.parts(ty, &operands),
             (Op::Splat, _) => builder.vector(ty, &operands.repeat(ty.lanes() as usize)),
             (Op::PtrToInt | Op::IntToPtr, &[number]) => builder.resize(Op::ZExt, number, ty),
-            (Op::AddrSpaceCast, &[address]) => {
-                builder.cast_address(address, source[sources[0]].ty.space(), source[value].ty.space())
-            }
             (Op::Freeze, &[frozen]) => builder.freeze(frozen),
             (Op::ExtractElement, &[vector, index]) => builder.extract_element(vector, index),
             (Op::InsertElement, &[vector, lane, index]) => builder.insert_element(vector, lane, index),
@@ -156,60 +180,6 @@ impl Lowering<'_, '_> {
         let (mut members, index) = (self.builder.graph().operands(whole).to_vec(), self.source[index].data as usize);
         members[index] = self.insert_value(members[index], new, deeper)?;
         self.builder.parts(self.builder.ty(whole), &members)
-    }
-
-    /// Broadcasts a scalar if `ty` is a vector.
-    fn spread(&mut self, source: Value, lanes: u32) -> Result<Value> {
-        let value = self.value(source)?;
-        let ty = self.builder.ty(value);
-        if ty.lanes() == lanes {
-            Ok(value)
-        } else {
-            self.builder.vector(ty.vector(lanes), &vec![value; lanes as usize])
-        }
-    }
-
-    fn element_pointer(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
-        let (base, space) = (self.spread(operands[1], node.ty.lanes())?, self.space(operands[1]));
-        // An address stays in its space, so that accesses can still see which that is.
-        let (inner, inner_space) = self.builder.specific_address(base, space);
-        let address = self.indexed(inner, operands)?;
-        let generic = self.builder.generic_address(base);
-        if inner_space != space && self.builder.is_undefined(generic) {
-            return Ok(self.builder.known_space(address, inner_space, generic));
-        } else if inner_space == space || node.flags.contains(Flags::INBOUNDS) {
-            return self.builder.cast_address(address, inner_space, space);
-        }
-        // Outside its object, an address may not survive the cast.
-        let generic = self.indexed(generic, operands)?;
-        Ok(self.builder.known_space(address, inner_space, generic))
-    }
-
-    /// Adds the offset that a `Gep`'s indices give to `address`.
-    fn indexed(&mut self, mut address: Value, operands: &[Value]) -> Result<Value> {
-        let (types, source, ty) = (self.builder.types, self.source, self.builder.ty(address));
-        let (mut indexed, mut constant) = (source[operands[0]].ty, 0u64);
-        for (position, &index) in operands[2..].iter().enumerate() {
-            let known = source.uniform_constant(index).map(|bits| source[index].ty.element().signed(bits) as u64);
-            if position > 0 {
-                let outer = indexed;
-                indexed = types.member(outer, known.unwrap_or(0)).unwrap_or(outer);
-                if types.is_struct(outer) {
-                    constant = constant.wrapping_add(types.offset(outer, known.unwrap_or(0)));
-                    continue;
-                }
-            }
-            let stride = types.layout(indexed).size;
-            if let Some(known) = known {
-                constant = constant.wrapping_add(known.wrapping_mul(stride));
-            } else {
-                let index =
-                    self.spread(index, ty.lanes()).and_then(|index| self.builder.resize(Op::SExt, index, ty))?;
-                let offset = self.builder.with(Op::Mul, index, stride as i64)?;
-                address = self.builder.binary(Op::Add, address, offset)?;
-            }
-        }
-        if constant == 0 { Ok(address) } else { self.builder.with(Op::Add, address, constant as i64) }
     }
 
     fn alloca(&mut self, node: &Node, value: Value) -> Result<Value> {

@@ -5,6 +5,7 @@
 mod assembly;
 mod control;
 mod instruction;
+mod pointer;
 mod usage;
 
 use isel_ir::{Body, Function, Graph, Passing, Result, Value};
@@ -13,6 +14,7 @@ use isel_nodes::Op;
 use crate::Builder;
 use crate::lowered::END;
 use control::{BlockState, Incoming};
+use pointer::Memory;
 pub use usage::Usage;
 
 /// Buffers that are reused from one function to the next.
@@ -20,6 +22,8 @@ pub use usage::Usage;
 pub(crate) struct Scratch {
     /// The lowered value of each node of the input.
     values: Vec<Value>,
+    /// For each node of a kernel.
+    memories: Vec<Memory>,
     blocks: Vec<BlockState>,
     incoming: Vec<Incoming>,
 }
@@ -34,6 +38,8 @@ struct Lowering<'a, 'b> {
     variadic: Value,
     /// Whether the input has had a loop so far, so that this block may run more than once.
     may_repeat: bool,
+    /// The first of `Scratch::incoming` whose phi has not been lowered.
+    next_incoming: usize,
 }
 
 pub(crate) fn function(
@@ -52,17 +58,35 @@ pub(crate) fn function(
     builder.start_block(0, false);
     let has_copies = function.parameters.iter().any(|parameter| parameter.passing.contains(Passing::BY_VALUE));
     let usages = if has_copies { usage::of_arguments(body, function.parameters.len()) } else { vec![] };
-    let arguments = body.graph.nodes().iter().zip(&mut scratch.values).filter(|(node, _)| node.op == Op::Argument);
-    for (position, (_, value)) in arguments.take(function.parameters.len()).enumerate() {
-        *value = target.argument(builder, index, position, usages.get(position).copied().unwrap_or(Usage::Any))?;
+    scratch.memories.clear();
+    scratch.memories.resize(if target.is_kernel(index) { scratch.values.len() } else { 0 }, Memory::Unknown);
+    let arguments = body.blocks[0].values().filter(|&value| body.graph[value].op == Op::Argument);
+    for ((position, parameter), value) in function.parameters.iter().enumerate().zip(arguments) {
+        let usage = usages.get(position).copied().unwrap_or(Usage::Any);
+        scratch.values[value.index()] = target.argument(builder, index, position, usage)?;
+        if let Some(memory) = scratch.memories.get_mut(value.index()) {
+            *memory = match parameter.passing {
+                passing if passing.contains(Passing::BY_VALUE) && usage != Usage::Any => Memory::Parameter,
+                passing if passing.contains(Passing::NO_ALIAS | Passing::READ_ONLY) => Memory::Invariant,
+                _ => Memory::Unknown,
+            };
+        }
     }
     let variadic = if function.variadic {
         target.argument(builder, index, function.parameters.len(), Usage::Any)?
     } else {
         Value::NONE
     };
-    let mut lowering =
-        Lowering { builder, global: index, body, source: &body.graph, scratch, variadic, may_repeat: false };
+    let mut lowering = Lowering {
+        builder,
+        global: index,
+        body,
+        source: &body.graph,
+        scratch,
+        variadic,
+        may_repeat: false,
+        next_incoming: 0,
+    };
     lowering.index_phis();
     body.cfg.order().iter().try_for_each(|&block| lowering.block(block as usize))
 }

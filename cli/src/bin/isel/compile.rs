@@ -34,7 +34,7 @@ pub struct Arguments {
     /// The PTX version, such as +ptx78 [default: the chip's lowest]
     #[arg(long, value_name = "+ptxNN", value_delimiter = ',', value_parser = attribute)]
     mattr: Vec<Attribute>,
-    /// The optimisation level. All levels give the same code
+    /// The optimisation level. 1, 2 and 3 are the same
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
     /// The kind of output
@@ -89,6 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<(), String> {
         chip: arguments.mcpu.clone().or_else(|| arguments.mattr.iter().find_map(|attribute| attribute.chip.clone())),
         ptx_version: arguments.mattr.iter().filter_map(|attribute| attribute.ptx_version).max(),
         is_opencl: false,
+        is_unoptimised: arguments.level == 0,
         short_pointers: arguments.nvptx_short_ptr,
         no_f16_math: arguments.nvptx_no_f16_math,
         approximate_log2: arguments.nvptx_approx_log2f32,
