@@ -48,6 +48,8 @@ pub(crate) enum Item {
 }
 
 pub(crate) struct Declaration {
+    /// Whether it starts with `field`.
+    pub is_marked: bool,
     pub ty: TypeName,
     pub name: Name,
     pub value: Option<Expr>,
@@ -130,6 +132,10 @@ pub(crate) static OPERATORS: &[Operator] = &[
 ];
 
 impl Expr {
+    pub fn as_name(&self) -> Option<Name> {
+        if let ExprKind::Name(symbol) = self.kind { Some(Name { symbol, span: self.span }) } else { None }
+    }
+
     /// Whether `test` holds for any name that the expression reads.
     pub fn mentions(&self, test: &impl Fn(Symbol) -> bool) -> bool {
         match &self.kind {

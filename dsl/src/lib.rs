@@ -5,6 +5,8 @@
 mod ast;
 mod diagnostic;
 mod eval;
+#[cfg(feature = "json")]
+mod json;
 mod parse;
 mod preprocess;
 mod records;
@@ -17,7 +19,7 @@ pub use diagnostic::{Diagnostic, Diagnostics};
 pub use records::{Def, Records};
 pub use source::{File, Sources, Span};
 use value::Names;
-pub use value::{Bit, Dag, DagItem, RecordId, Symbol, Value};
+pub use value::{Bit, Dag, DagItem, Open, RecordId, Symbol, Value};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -28,6 +30,7 @@ mod limits {
     pub const FILES: usize = 10_000;
     pub const BITS: u32 = 65_536;
     pub const RECURSION: usize = 2_000;
+    pub const STEPS: usize = 1 << 26;
     pub const LIST: usize = 1 << 20;
     pub const STRING: usize = 1 << 26;
     pub const RECORDS: usize = 1 << 20;
@@ -56,9 +59,10 @@ pub fn load(path: &Path, options: &Options, sources: &mut Sources) -> std::resul
 pub fn load_file(file: File, options: &Options, sources: &mut Sources) -> std::result::Result<Records, Diagnostics> {
     let work = || {
         let mut records = Records::default();
+        preprocess::check_defines(options)?;
         let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
         let statements = parse::parse(&unit, &mut records.names)?;
-        eval::evaluate(&statements, records)
+        eval::evaluate(&statements, records, sources)
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);

@@ -189,9 +189,9 @@ impl Parser<'_> {
 
     fn declaration(&mut self, pair: Pair) -> Result<Declaration> {
         let mut parts = children(pair);
-        parts.optional(Rule::field_word);
+        let is_marked = parts.optional(Rule::field_word).is_some();
         let (ty, name) = (self.type_name(parts.take())?, self.name(parts.take()));
-        Ok(Declaration { ty, name, value: parts.0.next().map(|pair| self.value(pair)).transpose()? })
+        Ok(Declaration { is_marked, ty, name, value: parts.0.next().map(|pair| self.value(pair)).transpose()? })
     }
 
     fn binding(&mut self, pair: Pair) -> Result<Binding> {
@@ -317,7 +317,11 @@ impl Parser<'_> {
             Diagnostic::new(span, format!("unknown operator `!{name}`"))
                 .suggest(name, OPERATORS.iter().map(|known| known.0))
         })?;
-        let ty = parts.optional(Rule::type_name).map(|pair| self.type_name(pair)).transpose()?;
+        let ty = parts.optional(Rule::type_name);
+        if let Some(code) = ty.as_ref().filter(|ty| ty.as_str().trim() == "code") {
+            return Err(Diagnostic::new(self.span(code), "an operator takes `string`, not `code`"));
+        }
+        let ty = ty.map(|pair| self.type_name(pair)).transpose()?;
         let operands = self.each(parts.0, Self::value)?;
         let &Operator(_, least, most) = operator;
         if !(least..=most).contains(&operands.len()) {

@@ -41,8 +41,7 @@ impl<'a> Preprocessor<'a> {
             file.text = text.to_owned();
         }
         let (text, path) = (file.text.clone(), file.path.clone());
-        let id = self.sources.files.len() as u32;
-        self.sources.files.push(file);
+        let id = self.sources.add(file);
         let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
         let includes = self.scan(&mut scanner, &path)?;
         Ok(Unit { file: id, text: String::from_utf8_lossy(&scanner.output).into_owned(), includes })
@@ -139,6 +138,17 @@ impl<'a> Preprocessor<'a> {
         }
         let folders = from.parent().into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
         read(&folders.map(|folder| folder.join(name)).find(|path| path.is_file()).unwrap_or_else(|| name.into()))
+    }
+}
+
+pub(crate) fn check_defines(options: &Options) -> Result<()> {
+    let is_name = |name: &str| {
+        name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric())
+    };
+    match options.defines.iter().find(|name| !is_name(name)) {
+        Some(name) => Err(Diagnostic::without_place(format!("`{name}` is not a name that a macro can have"))),
+        None => Ok(()),
     }
 }
 

@@ -22,6 +22,8 @@ pub(crate) struct Field {
     pub name: Symbol,
     pub ty: Type,
     pub value: Value,
+    /// Whether it was declared with `field`, and so may depend on fields that have no value.
+    pub is_marked: bool,
     /// Where the value was written, following template arguments back to their callers.
     pub span: Span,
 }
@@ -32,8 +34,7 @@ pub struct Records {
     pub(crate) names: Names,
     pub(crate) all: Vec<Record>,
     pub(crate) by_name: FxHashMap<Symbol, RecordId>,
-    /// What the `dump` statements said.
-    pub dumps: Vec<(Span, String)>,
+    pub(crate) classes: Vec<Symbol>,
 }
 
 impl Records {
@@ -61,35 +62,52 @@ impl Records {
 
     /// A value as a description would write it.
     pub fn show(&self, value: &Value) -> String {
-        let join = |parts: Vec<String>| parts.join(", ");
+        let mut text = String::new();
+        self.append(value, &mut text);
+        text
+    }
+
+    pub(crate) fn append(&self, value: &Value, text: &mut String) {
         match value {
-            Value::Unset => "?".into(),
-            Value::Int(number) => number.to_string(),
-            Value::Bits(bits) => format!("{{ {} }}", join(bits.iter().rev().map(|&bit| self.show_bit(bit)).collect())),
-            Value::String(text) => format!("\"{text}\""),
-            Value::List(items) => format!("[{}]", join(items.iter().map(|item| self.show(item)).collect())),
-            Value::Record(id) => self.get(*id).name().into(),
+            Value::Unset => text.push('?'),
+            Value::Int(number) => _ = write!(text, "{number}"),
+            Value::Bits(bits) => separated(bits.iter().rev(), ["{ ", " }"], text, |bit, text| match *bit {
+                Bit::Known(set) => text.push(if set { '1' } else { '0' }),
+                Bit::Unset => text.push('?'),
+                Bit::Field(name, index) => _ = write!(text, "{}{{{index}}}", self.text(name)),
+            }),
+            Value::String(string) => text.extend(["\"", string, "\""]),
+            Value::List(items) => separated(items.iter(), ["[", "]"], text, |item, text| self.append(item, text)),
+            Value::Record(id) => text.push_str(self.get(*id).name()),
+            Value::Open(open) => text.push_str(&open.text),
             Value::Dag(dag) => {
-                let arguments = join(dag.arguments.iter().map(|item| self.show_item(item)).collect());
-                format!("({}{}{arguments})", self.show_item(&dag.operator), if arguments.is_empty() { "" } else { " " })
+                text.push('(');
+                self.append_item(&dag.operator, text);
+                let brackets = [if dag.arguments.is_empty() { "" } else { " " }, ")"];
+                separated(dag.arguments.iter(), brackets, text, |item, text| self.append_item(item, text));
             }
         }
     }
 
-    fn show_bit(&self, bit: Bit) -> String {
-        match bit {
-            Bit::Known(set) => u8::from(set).to_string(),
-            Bit::Unset => "?".into(),
-            Bit::Field(name, index) => format!("{}{{{index}}}", self.text(name)),
+    /// A record with its classes and its fields, as `!repr` gives it.
+    pub(crate) fn show_record(&self, id: RecordId) -> String {
+        let record = &self.all[id.0 as usize];
+        let mut text = format!("{} {{", self.text(record.name));
+        for (index, &class) in record.classes.iter().enumerate() {
+            text.extend([if index == 0 { "\t// " } else { " " }, self.text(class)]);
         }
+        for is_marked in [true, false] {
+            for field in record.fields.iter().filter(|field| field.is_marked == is_marked) {
+                let (mark, ty) = (if is_marked { "field " } else { "" }, self.show_type(&field.ty));
+                let _ = write!(text, "\n  {mark}{ty} {} = {};", self.text(field.name), self.show(&field.value));
+            }
+        }
+        text + "\n}\n"
     }
 
-    fn show_item(&self, item: &DagItem) -> String {
-        let mut text = self.show(&item.value);
-        if let Some(name) = &item.name {
-            let _ = write!(text, ":${name}");
-        }
-        text
+    fn append_item(&self, item: &DagItem, text: &mut String) {
+        self.append(&item.value, text);
+        text.extend(item.name.iter().flat_map(|name| [":$", name]));
     }
 
     pub(crate) fn show_type(&self, ty: &Type) -> String {
@@ -103,6 +121,20 @@ impl Records {
             Type::Class(name) => self.text(*name).into(),
         }
     }
+}
+
+fn separated<T>(
+    items: impl Iterator<Item = T>,
+    [open, close]: [&str; 2],
+    text: &mut String,
+    append: impl Fn(T, &mut String),
+) {
+    text.push_str(open);
+    for (index, item) in items.enumerate() {
+        text.push_str(if index == 0 { "" } else { ", " });
+        append(item, text);
+    }
+    text.push_str(close);
 }
 
 /// One record, with access to those that it refers to.

@@ -37,16 +37,30 @@ pub struct File {
 #[derive(Debug, Default)]
 pub struct Sources {
     pub files: Vec<File>,
+    /// What the `dump` statements said, even if a mistake followed.
+    pub dumps: Vec<(Span, String)>,
+    /// For each file, where its lines end.
+    line_ends: Vec<Vec<u32>>,
 }
 
 impl Sources {
+    pub(crate) fn add(&mut self, file: File) -> u32 {
+        self.line_ends.push(file.text.match_indices('\n').map(|(at, _)| at as u32).collect());
+        self.files.push(file);
+        self.files.len() as u32 - 1
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span).text[span.range()]
+    }
+
     pub fn file(&self, span: Span) -> &File {
         &self.files[span.file as usize]
     }
 
     /// The line on which `span` starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        1 + self.file(span).text.as_bytes()[..span.start as usize].iter().filter(|&&byte| byte == b'\n').count()
+        1 + self.line_ends[span.file as usize].partition_point(|&end| end < span.start)
     }
 
     /// The file's name, without its folder, and the line: `arithmetic.td:12`.

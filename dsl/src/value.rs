@@ -44,6 +44,15 @@ pub enum Value {
     List(Arc<[Value]>),
     Dag(Arc<Dag>),
     Record(RecordId),
+    Open(Arc<Open>),
+}
+
+/// What a `field` holds if it depends on a field that has no value: its expression.
+#[derive(PartialEq, Eq, Hash, Debug)]
+pub struct Open {
+    pub text: String,
+    /// Whether the expression is just that other field's name.
+    pub is_name: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -1,6 +1,31 @@
 //! Decision trees that test each thing once, after Maranget's "Compiling Pattern Matching to Good Decision Trees".
 
-use crate::model::{Case, Key, Rule};
+use crate::model::{Case, Key, Rule, Stage, Target};
+
+/// Every decision tree of a target.
+pub(crate) struct Matchers {
+    pub stages: Vec<(Stage, Decision)>,
+    pub is_legal: Decision,
+    /// For each rule, whether some input reaches it.
+    pub is_reached: Vec<bool>,
+}
+
+impl Matchers {
+    pub fn new(target: &Target, rules: &[Rule]) -> Matchers {
+        let mut is_reached = vec![false; rules.len()];
+        let mut decide = |wanted: &dyn Fn(&Rule) -> bool| {
+            let rows: Vec<usize> = (0..rules.len()).filter(|&row| wanted(&rules[row])).collect();
+            let decision = Decision::after(rules, &rows, &mut vec![]);
+            decision.mark(&mut is_reached);
+            decision
+        };
+        let stages = [Stage::Select, Stage::Rewrite, Stage::Expand, Stage::Promote, Stage::Split, Stage::ExpandAny];
+        let stages = stages.into_iter().chain((0..target.choices.len()).map(Stage::Address));
+        let stages = stages.map(|stage| (stage, decide(&|rule| rule.stage == stage))).collect();
+        let is_legal = decide(&|rule| rule.stage == Stage::Select && rule.is_shallow);
+        Matchers { stages, is_legal, is_reached }
+    }
+}
 
 /// Rules to try in order, and then at most one more branching.
 #[derive(Default)]
@@ -18,10 +43,6 @@ pub(crate) struct Switch {
 
 impl Decision {
     /// `rows` are indices into `rules`, the best first.
-    pub fn new(rules: &[Rule], rows: &[usize]) -> Decision {
-        Decision::after(rules, rows, &mut vec![])
-    }
-
     fn after<'a>(rules: &'a [Rule], rows: &[usize], tested: &mut Vec<&'a Key>) -> Decision {
         let mut decision = Decision::default();
         for (position, &row) in rows.iter().enumerate() {

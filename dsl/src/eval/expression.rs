@@ -58,9 +58,9 @@ impl<'a> Evaluator<'a> {
                 let items = self.list(base, scope)?;
                 match &ranges[..] {
                     [Range { first, last: None }]
-                        if !is_list && !matches!(self.value(first, scope)?, Value::List(_)) =>
+                        if !is_list && let index @ (Value::Int(_) | Value::Bits(_)) = self.value(first, scope)? =>
                     {
-                        items[self.indices(ranges, scope, items.len())?[0]].clone()
+                        items[self.index(&index, items.len(), first.span)?].clone()
                     }
                     _ => Value::List(
                         self.indices(ranges, scope, items.len())?.iter().map(|&at| items[at].clone()).collect(),
@@ -157,6 +157,9 @@ impl<'a> Evaluator<'a> {
                 (value, _) => {
                     let from = self.number(&value, first.span)?;
                     let to = last.as_ref().map_or(Ok(from), |last| self.int(last, scope))?;
+                    if last.is_some() && from.min(to) < 0 {
+                        return Err(Diagnostic::new(first.span, "a range cannot be negative"));
+                    }
                     let length = from.abs_diff(to);
                     check_size(length.saturating_add(1), limits::LIST, first.span)?;
                     values.extend(
@@ -170,12 +173,14 @@ impl<'a> Evaluator<'a> {
 
     /// Ranges as positions in something of `length` elements.
     pub(super) fn indices(&mut self, ranges: &'a [Range], scope: &Scope<'a>, length: usize) -> Result<Vec<usize>> {
-        let span = ranges[0].first.span;
-        let index = |this: &Self, value: &Value| {
-            let number = this.number(value, span)?;
-            let index = usize::try_from(number).ok().filter(|&index| index < length);
-            index.ok_or_else(|| Diagnostic::new(span, format!("index {number} is outside the {length} elements")))
-        };
-        self.ranges(ranges, scope)?.iter().map(|value| index(self, value)).collect()
+        self.ranges(ranges, scope)?.iter().map(|value| self.index(value, length, ranges[0].first.span)).collect()
+    }
+
+    fn index(&mut self, value: &Value, length: usize, span: Span) -> Result<usize> {
+        let number = self.number(value, span)?;
+        usize::try_from(number).ok().filter(|&index| index < length).ok_or_else(|| {
+            self.stray_indices += 1;
+            Diagnostic::new(span, format!("index {number} is outside the {length} elements"))
+        })
     }
 }

@@ -10,24 +10,34 @@ mod operators;
 mod record;
 mod scope;
 mod statement;
+mod typing;
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::ast::{Binding, Body, Declaration, Parent, Statement};
 use crate::value::Type;
-use crate::{Diagnostic, Diagnostics, RecordId, Records, Result, Span, Symbol, Value, limits};
+use crate::{Diagnostic, Diagnostics, RecordId, Records, Result, Sources, Span, Symbol, Value, limits};
 use record::Draft;
 use scope::Scope;
 
-pub(crate) fn evaluate(statements: &[Statement], mut records: Records) -> std::result::Result<Records, Diagnostics> {
+pub(crate) fn evaluate(
+    statements: &[Statement],
+    mut records: Records,
+    sources: &mut Sources,
+) -> std::result::Result<Records, Diagnostics> {
     let name_symbol = records.names.intern("NAME");
     let builtin_types =
         [("bit", Type::Bit), ("int", Type::Int), ("string", Type::String), ("code", Type::String), ("dag", Type::Dag)];
     let types = builtin_types.into_iter().map(|(name, ty)| (records.names.intern(name), ty)).collect();
     let mut evaluator = Evaluator {
         records,
+        sources,
+        unset_reads: 0,
+        stray_indices: 0,
+        faults: Default::default(),
+        deferred: Default::default(),
         name_symbol,
         types,
         classes: Default::default(),
@@ -38,6 +48,7 @@ pub(crate) fn evaluate(statements: &[Statement], mut records: Records) -> std::r
         open_sets: vec![],
         anonymous_count: 0,
         depth: 0,
+        steps: 0,
         errors: Diagnostics::default(),
     };
     evaluator.block(statements, &mut Context::default());
@@ -46,6 +57,15 @@ pub(crate) fn evaluate(statements: &[Statement], mut records: Records) -> std::r
 
 struct Evaluator<'a> {
     records: Records,
+    sources: &'a mut Sources,
+    /// How often a record has read a field of its own that has no value.
+    unset_reads: usize,
+    /// How often an index was outside its list.
+    stray_indices: usize,
+    /// The fields of instances that have such an index. As in TableGen, that is a mistake only once the field is read.
+    deferred: FxHashMap<(RecordId, Symbol), Diagnostic>,
+    /// Why names could not be defined. Each use gives the same mistake again, which is then reported once.
+    faults: FxHashMap<Symbol, Diagnostic>,
     name_symbol: Symbol,
     /// The built-in types and those of `deftype`.
     types: FxHashMap<Symbol, Type>,
@@ -60,6 +80,7 @@ struct Evaluator<'a> {
     open_sets: Vec<Vec<Value>>,
     anonymous_count: usize,
     depth: usize,
+    steps: usize,
     errors: Diagnostics,
 }
 
@@ -72,7 +93,9 @@ struct Class<'a> {
     body: &'a Body,
     context: Context<'a>,
     /// Its own fields and those that it inherits.
-    fields: FxHashSet<Symbol>,
+    fields: FxHashMap<Symbol, Type>,
+    /// Its ancestors, and then itself.
+    lineage: Rc<[Symbol]>,
 }
 
 struct Multiclass<'a> {
@@ -91,13 +114,14 @@ struct Context<'a> {
     defm: Option<Rc<Defm<'a>>>,
     /// Whether a `defvar` here is local instead of global.
     is_nested: bool,
+    /// Whether the types were checked as part of an enclosing statement.
+    is_typed: bool,
 }
 
 /// A `defm` that is being expanded. Its classes and `let`s apply to each record after the record's own body.
 struct Defm<'a> {
     span: Span,
     name: Value,
-    is_anonymous: bool,
     classes: &'a [Parent],
     context: Context<'a>,
 }
@@ -108,13 +132,28 @@ impl Evaluator<'_> {
     }
 
     fn unknown(&self, what: &str, name: Symbol, span: Span, known: impl Iterator<Item = Symbol>) -> Diagnostic {
+        if let Some(fault) = self.faults.get(&name) {
+            return fault.clone();
+        }
         let name = self.text(name);
         Diagnostic::new(span, format!("unknown {what} `{name}`")).suggest(name, known.map(|known| self.text(known)))
     }
 
+    #[inline]
+    fn spend(&mut self, span: Span) -> Result<()> {
+        self.steps += 1;
+        if self.steps > limits::STEPS {
+            return Err(Diagnostic::new(span, format!("evaluation takes more than {} steps", limits::STEPS)));
+        }
+        Ok(())
+    }
+
     /// Runs a step that a description can make recursive.
     fn nested<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.spend(span)?;
         if self.depth >= limits::RECURSION {
+            // Going on would reach the limit again by every other way down.
+            self.steps = limits::STEPS + 1;
             return Err(Diagnostic::new(span, format!("evaluation recurses more than {} deep", limits::RECURSION)));
         }
         self.depth += 1;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Evaluator;
 use super::expression::check_size;
 use super::scope::{Entry, Scope};
-use crate::ast::{Expr, ExprKind};
+use crate::ast::Expr;
 use crate::value::Type;
 use crate::{Dag, DagItem, Diagnostic, RecordId, Result, Span, Symbol, Value, limits};
 
@@ -24,11 +24,17 @@ fn truth(holds: bool) -> Value {
     Value::Int(holds.into())
 }
 
-fn variable(expr: &Expr) -> Result<Symbol> {
-    match expr.kind {
-        ExprKind::Name(symbol) => Ok(symbol),
-        _ => Err(Diagnostic::new(expr.span, "expected the name of a variable")),
-    }
+/// TableGen's order of names, in which the longer of two runs of digits is the greater.
+fn numeric_order(a: &str, b: &str) -> Ordering {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let digits = |text: &[u8]| text[same..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let in_numbers = a[..same].last().is_some_and(u8::is_ascii_digit) || digits(a) > 0 && digits(b) > 0;
+    if in_numbers { digits(a).cmp(&digits(b)).then(a.cmp(b)) } else { a.cmp(b) }
+}
+
+pub(super) fn variable(expr: &Expr) -> Result<Symbol> {
+    expr.as_name().map(|name| name.symbol).ok_or_else(|| Diagnostic::new(expr.span, "expected the name of a variable"))
 }
 
 impl<'a> Evaluator<'a> {
@@ -228,6 +234,7 @@ impl Call<'_, '_> {
             }
             "tolower" => self.string(0)?.to_ascii_lowercase(),
             "toupper" => self.string(0)?.to_ascii_uppercase(),
+            _ if let Value::Record(id) = self.values[0] => self.evaluator.records.show_record(id),
             _ => self.evaluator.records.show(&self.values[0]),
         };
         check_size(text.len() as u64, limits::STRING, self.span).map(|()| text)
@@ -351,10 +358,11 @@ impl Call<'_, '_> {
                 let pattern = if self.values.is_empty() { None } else { Some(self.regex(0)?) };
                 let wanted = |id: &RecordId| {
                     evaluator.has_type(&Value::Record(*id), ty)
+                        && !evaluator.is_unfinished(*id)
                         && pattern.as_ref().is_none_or(|pattern| pattern.is_match(records.get(*id).name()))
                 };
                 let mut ids: Vec<RecordId> = records.iter().map(|def| def.id).filter(wanted).collect();
-                ids.sort_by_key(|&id| records.get(id).name());
+                ids.sort_by(|&a, &b| numeric_order(records.get(a).name(), records.get(b).name()));
                 Ok(Value::List(ids.into_iter().map(Value::Record).collect()))
             }
         }

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use super::scope::{Entry, Lazy, Scope};
 use super::{Class, Context, Evaluator, Lets};
-use crate::ast::{Binding, Body, Check, Declaration, Expr, Item, Name, Parent};
+use crate::ast::{Binding, Body, Check, Declaration, Expr, ExprKind, Item, Name, Parent};
 use crate::records::{Field, Record};
 use crate::value::Type;
-use crate::{Bit, Diagnostic, RecordId, Result, Span, Symbol, Value, limits};
+use crate::{Bit, Diagnostic, Open, RecordId, Result, Span, Symbol, Value, limits};
 
 /// What is left to do for a record that is being built.
 pub(super) struct Draft<'a> {
     record: RecordId,
+    is_instance: bool,
     /// One for each of the record's fields.
     fields: Vec<Pending<'a>>,
     arguments: Vec<Rc<Lazy<'a>>>,
@@ -26,12 +27,18 @@ enum Pending<'a> {
     Done,
 }
 
+static UNSET: Expr = Expr { kind: ExprKind::Literal(Value::Unset), span: Span { file: 0, start: 0, end: 0 } };
+
 /// For each parameter, the argument that the caller gave.
-type Arguments<'a> = Vec<Option<Rc<Lazy<'a>>>>;
+pub(super) type Arguments<'a> = Vec<Option<Rc<Lazy<'a>>>>;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn record(&self, id: RecordId) -> &Record {
         &self.records.all[id.0 as usize]
+    }
+
+    pub(super) fn is_unfinished(&self, id: RecordId) -> bool {
+        self.drafts.iter().any(|draft| draft.record == id)
     }
 
     /// The innermost record that is being built, and what is left to do for it.
@@ -49,8 +56,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<RecordId> {
         let trail = std::iter::once(span).chain(context.defms().map(|defm| defm.span)).collect();
         let id = self.create(name, trail)?;
-        self.records.all[id.0 as usize].is_anonymous |= context.defm.as_ref().is_some_and(|defm| defm.is_anonymous);
-        self.build(id, |this| {
+        self.build(id, false, |this| {
             this.apply_body(body, &context.scope.with(Entry::Fields(body, id)), &context.lets)?;
             for defm in context.defms() {
                 defm.classes.iter().try_for_each(|parent| this.inherit(parent, &defm.context.scope))?;
@@ -63,7 +69,7 @@ impl<'a> Evaluator<'a> {
     /// The record that `Class<arguments>` stands for.
     pub(super) fn instance(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<RecordId> {
         let class = self.class(parent.name)?;
-        let (_, arguments) = self.bind(class.parameters, class.span, parent, caller, Scope::default())?;
+        let arguments = self.bind(class.parameters, class.span, parent, caller)?;
         let values = arguments.iter().map(|argument| argument.as_ref().map(|lazy| self.force(lazy)).transpose());
         let key = (parent.name.symbol, values.collect::<Result<_>>()?);
         if let Some(&id) = self.instances.get(&key) {
@@ -71,7 +77,7 @@ impl<'a> Evaluator<'a> {
         }
         let id = self.create(None, vec![parent.span])?;
         self.instances.insert(key, id);
-        self.build(id, |this| this.apply_class(&class, parent, arguments))
+        self.build(id, true, |this| this.apply_class(&class, parent, arguments))
     }
 
     fn create(&mut self, name: Option<String>, trail: Vec<Span>) -> Result<RecordId> {
@@ -90,8 +96,13 @@ impl<'a> Evaluator<'a> {
         Ok(id)
     }
 
-    fn build(&mut self, id: RecordId, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<RecordId> {
-        self.drafts.push(Draft { record: id, fields: vec![], arguments: vec![], checks: vec![] });
+    fn build(
+        &mut self,
+        id: RecordId,
+        is_instance: bool,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<RecordId> {
+        self.drafts.push(Draft { record: id, is_instance, fields: vec![], arguments: vec![], checks: vec![] });
         let result = write(self).and_then(|()| self.finish(id));
         self.drafts.pop();
         result.map(|()| id).map_err(|error| error.within(&self.record(id).trail))
@@ -107,17 +118,15 @@ impl<'a> Evaluator<'a> {
         std::mem::take(&mut self.current().1.arguments).iter().try_for_each(|lazy| self.force(lazy).map(drop))
     }
 
-    /// Pairs the arguments of `call` with `parameters`, and adds them to `scope`.
-    pub(super) fn bind(
-        &mut self,
-        parameters: &'a [Declaration],
+    /// For each of `parameters`, the argument that `call` gives.
+    pub(super) fn pair(
+        &self,
+        parameters: &[Declaration],
         declared: Span,
         call: &'a Parent,
-        caller: &Scope<'a>,
-        scope: Scope<'a>,
-    ) -> Result<(Scope<'a>, Arguments<'a>)> {
+    ) -> Result<Vec<Option<&'a Expr>>> {
         let mismatch = |span: Span, message: String| Diagnostic::new(span, message).label(declared, "declared here");
-        let mut arguments: Arguments = vec![None; parameters.len()];
+        let mut arguments = vec![None; parameters.len()];
         let mut has_named = false;
         for (position, (name, expr)) in call.arguments.iter().enumerate() {
             let index = match name {
@@ -144,11 +153,7 @@ impl<'a> Evaluator<'a> {
                     format!("`{class}` takes {} arguments, not {given}", parameters.len()),
                 ));
             };
-            let ty = Some(self.resolve_type(&parameter.ty)?);
-            if arguments[index]
-                .replace(Rc::new(Lazy { expr, scope: caller.clone(), ty, value: OnceCell::new() }))
-                .is_some()
-            {
+            if arguments[index].replace(expr).is_some() {
                 return Err(Diagnostic::new(
                     expr.span,
                     format!("`{}` is given twice", self.text(parameter.name.symbol)),
@@ -159,10 +164,26 @@ impl<'a> Evaluator<'a> {
             let (class, name) = (self.text(call.name.symbol), self.text(missing.name.symbol));
             return Err(mismatch(call.span, format!("`{class}` needs a value for `{name}`")));
         }
-        Ok((self.enter(parameters, &arguments, scope)?, arguments))
+        Ok(arguments)
     }
 
-    fn enter(
+    pub(super) fn bind(
+        &self,
+        parameters: &[Declaration],
+        declared: Span,
+        call: &'a Parent,
+        caller: &Scope<'a>,
+    ) -> Result<Arguments<'a>> {
+        let lazy = |parameter: &Declaration, expr| {
+            let ty = Some(self.resolve_type(&parameter.ty)?);
+            Ok(Rc::new(Lazy { expr, scope: caller.clone(), ty, value: OnceCell::new() }))
+        };
+        let given = self.pair(parameters, declared, call)?.into_iter().zip(parameters);
+        given.map(|(expr, parameter)| expr.map(|expr| lazy(parameter, expr)).transpose()).collect()
+    }
+
+    /// Adds the parameters to `scope`.
+    pub(super) fn enter(
         &self,
         parameters: &'a [Declaration],
         arguments: &Arguments<'a>,
@@ -184,7 +205,7 @@ impl<'a> Evaluator<'a> {
 
     fn inherit(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<()> {
         let class = self.class(parent.name)?;
-        let (_, arguments) = self.bind(class.parameters, class.span, parent, caller, Scope::default())?;
+        let arguments = self.bind(class.parameters, class.span, parent, caller)?;
         self.nested(parent.span, |this| this.apply_class(&class, parent, arguments))
     }
 
@@ -232,7 +253,7 @@ impl<'a> Evaluator<'a> {
         if let Some(index) = record.fields.iter().position(|known| known.name == name) {
             draft.fields[index] = pending;
         } else {
-            record.fields.push(Field { name, ty, value: Value::Unset, span });
+            record.fields.push(Field { name, ty, value: Value::Unset, is_marked: field.is_marked, span });
             draft.fields.push(pending);
         }
         Ok(())
@@ -248,7 +269,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn field_index(&self, id: RecordId, name: Symbol, span: Span) -> Result<usize> {
+    pub(super) fn field_index(&self, id: RecordId, name: Symbol, span: Span) -> Result<usize> {
         let names = || self.record(id).fields.iter().map(|field| field.name);
         names().position(|known| known == name).ok_or_else(|| self.unknown("field", name, span, names()))
     }
@@ -256,7 +277,14 @@ impl<'a> Evaluator<'a> {
     pub(super) fn field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
         let index = self.field_index(id, name, span)?;
         self.settle(id, index)?;
-        Ok(self.record(id).fields[index].value.clone())
+        let value = self.record(id).fields[index].value.clone();
+        if let Value::Open(_) = value
+            && let Some(error) = self.deferred.get(&(id, name))
+        {
+            self.stray_indices += 1;
+            return Err(error.clone());
+        }
+        Ok(value)
     }
 
     /// A field as its own record reads it: bits that have no value keep their name.
@@ -268,6 +296,10 @@ impl<'a> Evaluator<'a> {
             }
             Value::Unset if self.record(id).fields[self.field_index(id, name, span)?].ty == Type::Bit => {
                 Value::Bits([Bit::Field(name, 0)].into())
+            }
+            Value::Unset | Value::Open(_) => {
+                self.unset_reads += 1;
+                Value::Unset
             }
             value => value,
         })
@@ -281,7 +313,7 @@ impl<'a> Evaluator<'a> {
             return Ok(());
         }
         let pending = std::mem::replace(pending, Pending::Evaluating);
-        let Field { name, ref ty, mut span, .. } = self.record(id).fields[index];
+        let Field { name, ref ty, mut span, is_marked, .. } = self.record(id).fields[index];
         let Pending::Written(whole, parts) = pending else {
             return Err(Diagnostic::new(span, format!("`{}` depends on itself", self.text(name))));
         };
@@ -289,12 +321,34 @@ impl<'a> Evaluator<'a> {
         let mut value = match whole {
             Some((expr, scope)) => {
                 span = self.origin(expr, &scope);
-                self.typed(expr, &scope, &ty)?
+                let (reads, strays) = (self.unset_reads, self.stray_indices);
+                let open = |this: &Self| {
+                    let is_name = matches!(expr.kind, ExprKind::Name(_));
+                    Value::Open(Open { text: this.sources.text(expr.span).into(), is_name }.into())
+                };
+                match self.typed(expr, &scope, &ty) {
+                    Ok(Value::Unset) | Err(_) if is_marked && self.unset_reads > reads => open(self),
+                    Err(error) if self.drafts[draft].is_instance && self.stray_indices > strays => {
+                        self.deferred.insert((id, name), error);
+                        open(self)
+                    }
+                    Ok(Value::Bits(_)) if ty == Type::Bit => Value::Unset,
+                    value => value?,
+                }
             }
             None => self.convert(Value::Unset, &ty, span)?,
         };
+        let reads_itself = parts.iter().any(|(binding, _)| binding.value.mentions(&|symbol| symbol == name));
+        for (binding, scope) in parts.iter().filter(|_| reads_itself) {
+            value = self.set_bits(value, binding, &UNSET, scope)?;
+        }
         for (binding, scope) in parts {
-            value = self.set_bits(value, binding, &scope)?;
+            // Some bits may follow from others of the same field, which must then have been set before.
+            if reads_itself {
+                self.records.all[id.0 as usize].fields[index].value = value.clone();
+                self.drafts[draft].fields[index] = Pending::Done;
+            }
+            value = self.set_bits(value, binding, &binding.value, &scope)?;
         }
         let field = &mut self.records.all[id.0 as usize].fields[index];
         (field.value, field.span) = (value, span);
@@ -302,13 +356,13 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn set_bits(&mut self, value: Value, binding: &'a Binding, scope: &Scope<'a>) -> Result<Value> {
+    fn set_bits(&mut self, value: Value, binding: &'a Binding, new: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
         let Value::Bits(bits) = value else {
             return Err(self.expected("a field of `bits`", &value, binding.name.span));
         };
         let mut bits = bits.to_vec();
         let positions = self.indices(&binding.bits, scope, bits.len())?;
-        if let Value::Bits(new) = self.typed(&binding.value, scope, &Type::Bits(positions.len() as u32))? {
+        if let Value::Bits(new) = self.typed(new, scope, &Type::Bits(positions.len() as u32))? {
             positions.iter().rev().zip(&*new).for_each(|(&position, &bit)| bits[position] = bit);
         }
         Ok(Value::Bits(bits.into()))

@@ -38,6 +38,16 @@ impl<'a> Scope<'a> {
         std::iter::successors(self.0.as_deref(), |link| link.1.0.as_deref()).map(|link| &link.0)
     }
 
+    /// The names that already have their values.
+    pub fn variables(&self) -> impl Iterator<Item = (Symbol, &Value)> {
+        self.entries()
+            .filter_map(|entry| if let Entry::Value(name, value) = entry { Some((*name, value)) } else { None })
+    }
+
+    pub fn variable(&self, symbol: Symbol) -> Option<&Value> {
+        self.variables().find(|variable| variable.0 == symbol).map(|variable| variable.1)
+    }
+
     pub fn depends_on_name(&self, expr: &Expr) -> bool {
         expr.mentions(&|symbol| {
             self.entries().any(|entry| matches!(entry, Entry::FromName(name, _) if *name == symbol))
@@ -53,7 +63,7 @@ impl<'a> Evaluator<'a> {
                 let earlier = body.parents.iter().take_while(|parent| parent.span.end <= span.start);
                 let mut classes = earlier.filter_map(|parent| self.classes.get(&parent.name.symbol));
                 body.declared.get(&symbol).is_some_and(|&at| at <= span.start)
-                    || classes.any(|class| class.fields.contains(&symbol))
+                    || classes.any(|class| class.fields.contains_key(&symbol))
             }
         })
     }
@@ -67,15 +77,14 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn look_up(&mut self, symbol: Symbol, span: Span, scope: &Scope<'a>) -> Result<Value> {
-        if let Some(value) = self.local_value(symbol, span, scope) {
-            return value;
-        }
+        self.local_value(symbol, span, scope).unwrap_or_else(|| self.global(symbol, span, std::iter::empty()))
+    }
+
+    /// A def or a global variable. `locals` are the other names that may have been meant.
+    pub(super) fn global(&self, symbol: Symbol, span: Span, locals: impl Iterator<Item = Symbol>) -> Result<Value> {
         let global = self.records.by_name.get(&symbol).map(|&id| Value::Record(id));
-        global.or_else(|| self.globals.get(&symbol).cloned()).ok_or_else(|| {
-            let locals = scope.entries().flat_map(|entry| match entry {
-                Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) => vec![*name],
-                Entry::Fields(_, id) => self.record(*id).fields.iter().map(|field| field.name).collect(),
-            });
+        let global = global.or_else(|| self.globals.get(&symbol).cloned());
+        global.filter(|_| !self.faults.contains_key(&symbol)).ok_or_else(|| {
             let globals = self.records.by_name.keys().chain(self.globals.keys()).copied();
             self.unknown("name", symbol, span, locals.chain(globals))
         })

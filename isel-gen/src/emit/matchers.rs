@@ -1,14 +1,13 @@
 //! Decision trees as nested `match` expressions, with one function for each root operation and each rule.
 
 use heck::ToSnakeCase;
-use isel_dsl::{Diagnostic, Diagnostics};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::expressions::{concrete, node, op};
 use super::{Emitter, identifier, number};
-use crate::decision::Decision;
-use crate::model::{Case, Key, Rule, Stage};
+use crate::decision::{Decision, Matchers};
+use crate::model::{Case, Key, Stage};
 
 /// What the functions of one matcher have in common.
 struct Shape {
@@ -46,74 +45,42 @@ impl Emitter<'_> {
     }
 
     /// The code that selects, and the code that legalises.
-    pub(super) fn matchers(&self) -> Result<(TokenStream, TokenStream), Diagnostics> {
-        let mut is_reached = vec![false; self.rules.len()];
-        let mut decide = |wanted: &dyn Fn(&Rule) -> bool| {
-            let decision = Decision::new(
-                self.rules,
-                &(0..self.rules.len()).filter(|&row| wanted(&self.rules[row])).collect::<Vec<_>>(),
-            );
-            decision.mark(&mut is_reached);
-            decision
-        };
-        let emits = |rule| quote!(#rule(cx, node, operands); return true;);
-        let mut select = self.matcher(
-            &shape("select", quote!(&mut Selector), quote!(bool), quote!(false), emits),
-            &decide(&|rule| rule.stage == Stage::Select),
-        );
-        select.extend(self.matcher(
-            &shape("is_legal", quote!(&Query), quote!(bool), quote!(false), |_| quote!(return true;)),
-            &decide(&|rule| rule.stage == Stage::Select && rule.is_shallow),
-        ));
-        for choice in 0..self.target.choices.len() {
-            let name = self.choice_function(choice);
-            let body = self.decision(
-                &decide(&|rule| rule.stage == Stage::Address(choice)),
-                |rule| quote!(return #rule(cx, root, node, operands);),
-            );
-            select.extend(quote! {
-                pub fn #name(cx: &mut Selector, root: Value) -> Operand {
-                    let (node, operands) = cx.parts(root);
-                    #body
-                    cx.take(Kind::Register, root)
+    pub(super) fn matchers(&self, matchers: &Matchers) -> (TokenStream, TokenStream) {
+        let is_legal = shape("is_legal", quote!(&Query), quote!(bool), quote!(false), |_| quote!(return true;));
+        let (mut select, mut legalise) = (self.matcher(&is_legal, &matchers.is_legal), TokenStream::new());
+        for (stage, decision) in &matchers.stages {
+            match *stage {
+                Stage::Select => {
+                    let emits = |rule| quote!(#rule(cx, node, operands); return true;);
+                    let shape = shape("select", quote!(&mut Selector), quote!(bool), quote!(false), emits);
+                    select.extend(self.matcher(&shape, decision));
                 }
-            });
+                Stage::Address(choice) => {
+                    let name = self.choice_function(choice);
+                    let body = self.decision(decision, |rule| quote!(return #rule(cx, root, node, operands);));
+                    select.extend(quote! {
+                        pub fn #name(cx: &mut Selector, root: Value) -> Operand {
+                            let (node, operands) = cx.parts(root);
+                            #body
+                            cx.take(Kind::Register, root)
+                        }
+                    });
+                }
+                _ => {
+                    let (name, builds) =
+                        (format!("{stage:?}").to_snake_case(), |rule| quote!(return Some(#rule(cx, node, operands));));
+                    let shape = shape(&name, quote!(&mut Builder), quote!(Option<Result<Value>>), quote!(None), builds);
+                    legalise.extend(self.matcher(&shape, decision));
+                }
+            }
         }
-        let mut legalise = TokenStream::new();
-        for stage in [Stage::Rewrite, Stage::Expand, Stage::Promote, Stage::Split, Stage::ExpandAny] {
-            let (name, builds) =
-                (format!("{stage:?}").to_snake_case(), |rule| quote!(return Some(#rule(cx, node, operands));));
-            let shape = shape(&name, quote!(&mut Builder), quote!(Option<Result<Value>>), quote!(None), builds);
-            legalise.extend(self.matcher(&shape, &decide(&|rule| rule.stage == stage)));
-        }
-        for (row, rule) in self.rules.iter().enumerate().filter(|&(row, _)| is_reached[row]) {
+        for (row, rule) in self.rules.iter().enumerate().filter(|&(row, _)| matchers.is_reached[row]) {
             let code =
                 if matches!(rule.stage, Stage::Select | Stage::Address(_)) { &mut select } else { &mut legalise };
             code.extend(self.rule_function(rule_name(row), rule));
         }
         select.extend((0..self.target.modifiers.len()).map(|modifier| self.modifier(modifier)));
-        self.check_reached(&is_reached).map(|()| (select, legalise))
-    }
-
-    /// A target may replace a shared rule, but a rule of its own that can never win is a mistake.
-    fn check_reached(&self, is_reached: &[bool]) -> Result<(), Diagnostics> {
-        let mut errors = Diagnostics::default();
-        for (row, rule) in self.rules.iter().enumerate().filter(|&(row, _)| !is_reached[row]) {
-            let is_variant = |(other, &is_reached): (&Rule, &bool)| is_reached && other.record == rule.record;
-            if self.sources.file(rule.span).is_builtin || self.rules.iter().zip(is_reached).any(is_variant) {
-                continue;
-            }
-            let overlaps = |(key, cases): &(Key, Vec<Case>)| {
-                rule.tests.iter().any(|own| own.0 == *key && own.1.iter().any(|case| cases.contains(case)))
-            };
-            let hider = self.rules[..row]
-                .iter()
-                .find(|other| other.stage == rule.stage && other.guards.is_empty() && other.tests.iter().all(overlaps));
-            let error = Diagnostic::new(rule.span, "this pattern can never win");
-            errors
-                .push(hider.into_iter().fold(error, |error, hider| error.label(hider.span, "this one matches first")));
-        }
-        if errors.is_empty() { Ok(()) } else { Err(errors) }
+        (select, legalise)
     }
 
     fn matcher(&self, shape: &Shape, decision: &Decision) -> TokenStream {

@@ -7,12 +7,13 @@ mod matchers;
 mod opcodes;
 mod tables;
 
-use isel_dsl::{Diagnostic, Diagnostics, Sources};
+use isel_dsl::{Diagnostic, Sources};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::Files;
+use crate::decision::Matchers;
 use crate::model::{Rule, Target};
+use crate::{Files, Result};
 
 struct Emitter<'a> {
     target: &'a Target,
@@ -20,9 +21,9 @@ struct Emitter<'a> {
     sources: &'a Sources,
 }
 
-pub(crate) fn files(target: &Target, rules: &[Rule], sources: &Sources) -> Result<Files, Diagnostics> {
+pub(crate) fn files(target: &Target, rules: &[Rule], matchers: &Matchers, sources: &Sources) -> Result<Files> {
     let emitter = Emitter { target, rules, sources };
-    let (select, legalise) = emitter.matchers()?;
+    let (select, legalise) = emitter.matchers(matchers);
     let root = quote! {
         pub use self::tables::*;
 

@@ -1,7 +1,10 @@
 //! The `isel` command.
 
 mod arguments;
+mod check;
 mod compile;
+mod description;
+mod dump;
 mod files;
 
 use std::io::Write;
@@ -20,11 +23,15 @@ struct Command {
 #[derive(Subcommand)]
 enum Action {
     Compile(compile::Arguments),
+    Check(check::Arguments),
+    Dump(dump::Arguments),
 }
 
 fn main() -> ExitCode {
     let result = match Command::try_parse_from(arguments::normalise(std::env::args_os())) {
         Ok(Command { action: Action::Compile(arguments) }) => compile::run(&arguments),
+        Ok(Command { action: Action::Check(arguments) }) => check::run(&arguments),
+        Ok(Command { action: Action::Dump(arguments) }) => dump::run(&arguments),
         Err(error) if error.use_stderr() => Err(error.to_string()),
         Err(help) => help.print().map_err(|cause| format!("error: cannot write the help: {cause}")),
     };

@@ -1,0 +1,168 @@
+//! Records in the format of `llvm-tblgen --dump-json`.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashMap;
+
+use crate::records::Record;
+use crate::value::Type;
+use crate::{Bit, DagItem, Records, Sources, Symbol, Value};
+
+/// The output is handed on in pieces of about this size.
+const PIECE: usize = 1 << 16;
+
+impl Records {
+    /// Writes every record, in order of name.
+    pub fn write_json(&self, sources: &Sources, out: &mut dyn Write) -> io::Result<()> {
+        let mut json = Json { records: self, out: Vec::with_capacity(2 * PIECE), printable: String::new() };
+        let mut sorted: Vec<&Record> = self.all.iter().collect();
+        sorted.sort_unstable_by_key(|record| self.text(record.name));
+        let mut instances: FxHashMap<Symbol, Vec<Symbol>> = FxHashMap::default();
+        for record in &sorted {
+            record.classes.iter().for_each(|&class| instances.entry(class).or_default().push(record.name));
+        }
+        let mut classes = self.classes.clone();
+        classes.sort_unstable_by_key(|&class| self.text(class));
+        classes.dedup();
+        json.raw(r#"{"!instanceof":{"#).each(classes, |json, class| {
+            json.name(class).raw(":").names(instances.get(&class).into_iter().flatten().copied());
+        });
+        json.raw(r#"},"!tablegen_json_version":1"#);
+        for record in sorted {
+            json.raw(",").record(record, sources);
+            if json.out.len() >= PIECE {
+                out.write_all(&json.out)?;
+                json.out.clear();
+            }
+        }
+        out.write_all(&json.raw("}\n").out)
+    }
+}
+
+struct Json<'a> {
+    records: &'a Records,
+    out: Vec<u8>,
+    printable: String,
+}
+
+impl Json<'_> {
+    #[inline]
+    fn raw(&mut self, text: &str) -> &mut Self {
+        self.out.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    fn string(&mut self, text: &str) -> &mut Self {
+        serde_json::to_writer(&mut self.out, text).expect("a string can be written to memory");
+        self
+    }
+
+    fn number(&mut self, number: i64) -> &mut Self {
+        self.raw(itoa::Buffer::new().format(number))
+    }
+
+    fn name(&mut self, name: Symbol) -> &mut Self {
+        self.string(self.records.text(name))
+    }
+
+    /// The name of a field or a class, which is a word and so needs no escapes.
+    #[inline]
+    fn word(&mut self, name: Symbol) -> &mut Self {
+        let text = self.records.text(name);
+        self.raw("\"").raw(text).raw("\"")
+    }
+
+    fn each<T>(&mut self, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Self, T)) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.out.push(b',');
+            }
+            write(self, item);
+        }
+        self
+    }
+
+    fn names(&mut self, names: impl IntoIterator<Item = Symbol>) -> &mut Self {
+        self.raw("[").each(names, |json, name| _ = json.name(name)).raw("]")
+    }
+
+    fn record(&mut self, record: &Record, sources: &Sources) {
+        self.name(record.name).raw(r#":{"!anonymous":"#).raw(if record.is_anonymous { "true" } else { "false" });
+        self.raw(r#","!fields":"#).names(record.fields.iter().filter(|field| field.is_marked).map(|field| field.name));
+        self.raw(r#","!locs":["#).each(&record.trail, |json, &span| _ = json.string(&sources.place(span)));
+        self.raw(r#"],"!name":"#).name(record.name);
+        self.raw(r#","!superclasses":["#).each(&record.classes, |json, &class| _ = json.word(class)).raw("]");
+        for field in &record.fields {
+            self.raw(",").word(field.name).raw(":");
+            match (&field.value, &field.ty) {
+                (Value::Bits(bits), Type::Bit) => self.bit(bits[0], record),
+                (Value::Bits(bits), _) => _ = self.raw("[").each(&**bits, |json, &bit| json.bit(bit, record)).raw("]"),
+                (value, _) => self.value(value, record),
+            }
+        }
+        self.raw("}");
+    }
+
+    fn bit(&mut self, bit: Bit, record: &Record) {
+        match bit {
+            Bit::Known(set) => self.raw(if set { "1" } else { "0" }),
+            Bit::Unset => self.raw("null"),
+            Bit::Field(name, _) if record.fields.iter().any(|field| field.name == name && field.ty == Type::Bit) => {
+                self.raw(r#"{"kind":"var","printable":"#).word(name).raw(r#","var":"#).word(name).raw("}")
+            }
+            Bit::Field(name, index) => {
+                let text = self.records.text(name);
+                self.raw(r#"{"index":"#).number(index.into()).raw(r#","kind":"varbit","printable":""#).raw(text);
+                self.raw("{").number(index.into()).raw(r#"}","var":"#).word(name).raw("}")
+            }
+        };
+    }
+
+    fn value(&mut self, value: &Value, record: &Record) {
+        match value {
+            Value::Unset => self.raw("null"),
+            Value::Int(number) => self.number(*number),
+            Value::String(text) => self.string(text),
+            Value::Bits(bits) => self.raw("[").each(&**bits, |json, &bit| json.bit(bit, record)).raw("]"),
+            Value::List(items) => self.raw("[").each(&**items, |json, item| json.value(item, record)).raw("]"),
+            Value::Record(id) => {
+                self.raw(r#"{"def":"#);
+                let start = self.out.len();
+                let end = self.name(self.records.all[id.0 as usize].name).out.len();
+                self.raw(r#","kind":"def","printable":"#).out.extend_from_within(start..end);
+                self.raw("}")
+            }
+            Value::Dag(dag) => {
+                self.raw(r#"{"args":["#).each(&dag.arguments, |json, item| json.argument(item, record));
+                self.raw(r#"],"kind":"dag","#);
+                if let Some(name) = &dag.operator.name {
+                    self.raw(r#""name":"#).string(name).raw(",");
+                }
+                self.raw(r#""operator":"#).value(&dag.operator.value, record);
+                self.printable(value)
+            }
+            Value::Open(open) if open.is_name => {
+                self.raw(r#"{"kind":"var","var":"#).string(&open.text).printable(value)
+            }
+            Value::Open(_) => self.raw(r#"{"kind":"complex""#).printable(value),
+        };
+    }
+
+    /// Ends an object with the value as a description would write it.
+    fn printable(&mut self, value: &Value) -> &mut Self {
+        let mut text = std::mem::take(&mut self.printable);
+        text.clear();
+        self.records.append(value, &mut text);
+        self.raw(r#","printable":"#).string(&text);
+        self.printable = text;
+        self.raw("}")
+    }
+
+    fn argument(&mut self, item: &DagItem, record: &Record) {
+        self.raw("[").value(&item.value, record);
+        match &item.name {
+            Some(name) => self.raw(",").string(name).raw("]"),
+            None => self.raw(",null]"),
+        };
+    }
+}
