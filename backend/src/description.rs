@@ -23,6 +23,7 @@ pub struct Description {
     /// For each intrinsic, the instruction that it is, if it needs no pattern.
     pub direct: &'static [Option<Direct>],
     /// The spelling of each opcode, address mode and modifier case. `$0` and `${0}` are operands, `$$` is a dollar.
+    /// In `${0|a|b}`, the value of a constant operand picks one of the texts.
     pub templates: &'static [&'static str],
     /// Whether a pattern covers the node whatever its operands are made by.
     pub is_legal: fn(&Query, &Node, &[Value]) -> bool,
@@ -50,6 +51,8 @@ pub struct RegisterClass {
 pub struct Direct {
     pub opcode: u16,
     pub features: Features,
+    /// Whether the instruction takes the node's constants.
+    pub guard: fn(&Query, &Node, &[Value]) -> bool,
     pub operands: &'static [Kind],
     pub modifiers: &'static [Modifier],
 }

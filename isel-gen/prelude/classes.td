@@ -73,6 +73,11 @@ class Pointer<int addressSpace, Operand kind> : Operand {
   int Space = addressSpace;
   Operand Of = kind;
 }
+// A vector of an intrinsic that takes a register for each lane, printed in braces.
+class Lanes<ValueType element, int length> : Operand {
+  Operand Of = element;
+  int Count = length;
+}
 def imm : Imm;
 def symbol : Operand;
 def label : Operand;

@@ -96,6 +96,8 @@ pub(crate) struct Operand {
     pub span: Span,
     /// For an intrinsic's pointer, its address space.
     pub space: Option<u32>,
+    /// For an intrinsic's vector that is a register for each lane, their number; else zero.
+    pub lanes: u32,
 }
 
 /// Its machine operands are the outs, the ins and then the modifiers.
@@ -161,6 +163,8 @@ pub(crate) struct Intrinsic {
     pub effect: Effect,
     /// The instruction that it is, where a table can say so.
     pub direct: Option<usize>,
+    /// What must hold of the constants of that instruction.
+    pub guards: Vec<Expr>,
 }
 
 pub(crate) struct Family {

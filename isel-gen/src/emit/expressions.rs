@@ -17,6 +17,9 @@ pub(super) fn concrete(ty: Type) -> TokenStream {
     if ty.is_pointer() {
         let space = number(ty.space() as usize);
         quote!(Type::pointer(#space))
+    } else if ty.is_vector() && !Type::NAMED.contains(&ty) {
+        let (element, lanes) = (concrete(ty.element()), number(ty.lanes() as usize));
+        quote!(#element.vector(#lanes))
     } else if ty.is_int() && !Type::NAMED.contains(&ty) {
         let bits = number(ty.bits() as usize);
         quote!(Type::int(#bits))

@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::expressions::concrete;
 use super::{Emitter, hex, identifier, number};
-use crate::model::{Family, FamilyKey, Intrinsic};
+use crate::model::{Expr, Family, FamilyKey, Intrinsic};
 
 impl Emitter<'_> {
     /// The templates are those of the instructions, then of the modes, then of the modifiers' cases.
@@ -37,7 +37,12 @@ impl Emitter<'_> {
         let scopes = &target.scopes;
         let feature_texts = target.features.iter().map(|feature| &feature.text);
         let intrinsics = target.intrinsics.iter().map(intrinsic);
-        let direct = target.intrinsics.iter().map(|intrinsic| self.direct(intrinsic));
+        let mut guards = vec![];
+        let direct: Vec<_> = target.intrinsics.iter().map(|intrinsic| self.direct(intrinsic, &mut guards)).collect();
+        let guards = guards.iter().enumerate().map(|(index, tests)| {
+            let (name, tests) = (identifier(&format!("guard_{index}")), tests.iter().map(|test| self.truth(test)));
+            quote!(fn #name(cx: &Query, node: &Node, operands: &[Value]) -> bool { #(#tests &&)* true })
+        });
         let nodes = target.intrinsics.iter().enumerate().filter(|(_, intrinsic)| intrinsic.name.is_empty()).map(
             |(index, node)| {
                 let (name, index) = (identifier(&node.record_name.to_shouty_snake_case()), number(index));
@@ -73,21 +78,29 @@ impl Emitter<'_> {
             /// The target's own nodes, for `Builder::intrinsic`.
             pub mod node { #(#nodes)* }
 
+            #(#guards)*
             #settings
             #(#families)*
         }
     }
 
-    fn direct(&self, intrinsic: &Intrinsic) -> TokenStream {
+    /// Intrinsics with the same guards share one entry of `guards`.
+    fn direct<'i>(&self, intrinsic: &'i Intrinsic, guards: &mut Vec<&'i [Expr]>) -> TokenStream {
         let Some(instruction) = intrinsic.direct.map(|index| &self.target.instructions[index]) else {
             return quote!(None);
         };
         let (opcode, features) = (identifier(&instruction.name), hex(instruction.features));
         let kinds = instruction.ins.iter().map(|operand| self.kind(&operand.kind));
         let modifiers = instruction.modifiers.iter().map(|&modifier| self.modifier_function(modifier));
+        let index = guards.iter().position(|&known| known == intrinsic.guards).unwrap_or_else(|| {
+            guards.push(&intrinsic.guards);
+            guards.len() - 1
+        });
+        let guard = identifier(&format!("guard_{index}"));
         quote!(Some(Direct {
             opcode: Opcode::#opcode as u16,
             features: #features,
+            guard: #guard,
             operands: &[#(#kinds),*],
             modifiers: &[#(super::select::#modifiers),*]
         }))

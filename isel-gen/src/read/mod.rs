@@ -7,7 +7,7 @@ mod operands;
 mod template;
 
 use isel_dsl::{DagItem, Def, Diagnostic, Diagnostics, Records};
-use isel_nodes::{Effect, Type};
+use isel_nodes::{Effect, Op, Type};
 
 use crate::Result;
 use crate::model::*;
@@ -77,7 +77,7 @@ impl Target {
         let fail = |message: String| Err(Diagnostic::new(def.span(), message));
         if let Some((ty, class)) = types.iter().find_map(|&ty| Some((ty, self.class_of(ty)?))) {
             return fail(format!("`{ty:?}` is already in the class `{}`", self.classes[class].name));
-        } else if types.is_empty() || types.iter().any(|ty| !ty.is_vector() && ty.bits() > 64) {
+        } else if types.is_empty() || types.iter().any(|ty| (ty.is_int() || ty.is_float()) && ty.bits() > 64) {
             return fail("a register class holds one or more types, and no scalar of more than 64 bits".into());
         }
         let [prefix, declaration, constraints] =
@@ -174,14 +174,22 @@ impl Target {
             "writes" => Effect::Writes,
             _ => Effect::Convergent,
         };
-        let is_tabular =
-            |operand: &Operand| !matches!(operand.kind, Kind::Imm(_, Some(_)) | Kind::List(_) | Kind::Mode(_));
+        let is_tabular = |operand: &Operand| !matches!(operand.kind, Kind::List(_) | Kind::Mode(_));
         let fits_a_table = |&index: &usize| {
             self.instructions[index].modifiers.iter().all(|&modifier| self.modifiers[modifier].is_total())
-                && def.optional("Guard").is_none()
                 && ins.iter().all(is_tabular)
         };
         let (name, direct) = (def.string("Name")?, self.index("Inst", def).filter(fits_a_table));
+        let chooses = |index: usize| template::choices(&self.instructions[index].template).next().is_some();
+        let needs_a_table = self
+            .index("Inst", def)
+            .is_some_and(|index| chooses(index) || outs.iter().chain(&ins).any(|operand| operand.lanes > 0));
+        if needs_a_table && direct.is_none() {
+            let message =
+                "an instruction with `Lanes` or a choice has no `List`, single address mode or partial modifier";
+            return Err(Diagnostic::new(def.span(), message));
+        }
+        let guards = direct.map_or(Ok(vec![]), |index| self.constant_guards(def, &self.instructions[index]))?;
         let (results, operands) = (types(&outs)?, types(&ins)?);
         let same_name = self.intrinsics.iter().rev().take_while(|other| other.name == name && !name.is_empty());
         if let Some(other) = same_name.into_iter().find(|other| other.results == results && other.operands == operands)
@@ -199,7 +207,36 @@ impl Target {
             constants,
             effect,
             direct,
+            guards,
         })
+    }
+
+    /// What an intrinsic that is one instruction asks of its constants.
+    fn constant_guards(&self, def: Def, instruction: &Instruction) -> Result<Vec<Expr>> {
+        let (ins, mut guards) = (&instruction.ins, vec![]);
+        for (position, count) in template::choices(&instruction.template) {
+            let index = position - instruction.outs.len();
+            if count < 2 || !matches!(ins[index].kind, Kind::Imm(Some(Type::I1), _)) {
+                guards.push(Expr::Op(Op::SetUlt, vec![Expr::Immediate(vec![index]), Expr::Int(count as i64)]));
+            }
+        }
+        for (index, operand) in ins.iter().enumerate() {
+            if let Kind::Imm(_, Some((guard, span))) = &operand.kind {
+                let names = |name: &str| (name == "imm").then(|| (vec![index], true));
+                guards.push(Guard::on_match(def.records, self, &names).read(guard, *span)?);
+            }
+        }
+        if let Some((guard, span)) = def.optional("Guard") {
+            let names = |name: &str| {
+                let index = ins.iter().position(|operand| operand.name == name)?;
+                Some((vec![index], matches!(ins[index].kind, Kind::Imm(..))))
+            };
+            guards.push(Guard::on_match(def.records, self, &names).read(guard, span)?);
+        }
+        if guards.iter().any(Expr::depends_on_uses) {
+            return Err(Diagnostic::new(def.span(), "whether an intrinsic is legal cannot depend on its uses"));
+        }
+        Ok(guards)
     }
 
     fn family(&self, def: Def) -> Result<Family> {

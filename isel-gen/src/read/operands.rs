@@ -35,6 +35,7 @@ impl Operand {
     pub fn declared_type(&self) -> Result<Type> {
         match (self.space, self.kind.types().as_deref(), &self.kind) {
             (Some(space), ..) => Ok(Type::pointer(space)),
+            (_, Some(&[ty]), _) if self.lanes > 0 => Ok(ty.vector(self.lanes)),
             (_, Some(&[ty]), _) => Ok(ty),
             (.., Kind::Symbol) => Ok(Type::PTR),
             _ => Err(Diagnostic::new(self.span, "an operand of an intrinsic has exactly one type")),
@@ -55,7 +56,8 @@ impl Target {
                 return Err(Diagnostic::new(item.span, "nothing can follow a `List`"));
             }
             let space = kind.is("Pointer").then(|| kind.int("Space")).transpose()?.map(|space| space as u32);
-            operands.push(Operand { name, kind: self.kind(kind, item.span)?, span: item.span, space });
+            let lanes = if kind.is("Lanes") { kind.int("Count")? as u32 } else { 0 };
+            operands.push(Operand { name, kind: self.kind(kind, item.span)?, span: item.span, space, lanes });
         }
         Ok(operands)
     }
@@ -82,7 +84,7 @@ impl Target {
                 element @ (Kind::Register(_) | Kind::RegOrImm(_)) => Kind::List(Box::new(element)),
                 _ => return Err(Diagnostic::new(span, "a `List` holds registers or `RegOrImm`s")),
             },
-            _ if def.is("Pointer") => inner()?,
+            _ if def.is("Pointer") || def.is("Lanes") => inner()?,
             _ if let Some(mode) = self.index("AddressMode", def) => Kind::Mode(mode),
             _ if let Some(choice) = self.index("BestOf", def) => Kind::Choice(choice),
             name => return Err(Diagnostic::new(span, format!("`{name}` is not a kind of operand"))),

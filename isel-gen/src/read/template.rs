@@ -4,7 +4,7 @@ use isel_dsl::{Def, Diagnostic};
 
 use super::Fields;
 use crate::Result;
-use crate::model::{Operand, Target};
+use crate::model::{Kind, Operand, Target};
 
 /// The record's `Asm` with positions in place of names, and the modifiers that it names. They follow the operands.
 pub(super) fn read(target: &Target, def: Def, operands: &[Operand]) -> Result<(String, Vec<usize>)> {
@@ -19,6 +19,8 @@ pub(super) fn read(target: &Target, def: Def, operands: &[Operand]) -> Result<(S
         }
         let name;
         (name, text) = match rest.strip_prefix('{') {
+            // The alternatives of a choice are read as any other text is.
+            Some(braced) if let Some(bar) = first_bar(braced) => braced.split_at(bar),
             Some(braced) => braced.split_once('}').ok_or_else(|| Diagnostic::new(span, "a `${` is never closed"))?,
             None => rest
                 .split_at(rest.find(|next: char| next != '_' && !next.is_ascii_alphanumeric()).unwrap_or(rest.len())),
@@ -38,6 +40,19 @@ pub(super) fn read(target: &Target, def: Def, operands: &[Operand]) -> Result<(S
                 Diagnostic::new(span, format!("`${name}` is not an operand or a modifier")).suggest(name, known)
             );
         };
+        if rest.strip_prefix('{').and_then(first_bar).is_some() {
+            let is_constant = operands.get(position).is_some_and(|operand| matches!(operand.kind, Kind::Imm(..)));
+            if !is_constant || !def.is("Intrinsic") {
+                return Err(Diagnostic::new(
+                    span,
+                    format!("`${name}` is not a constant of an intrinsic, so it cannot choose"),
+                ));
+            } else if text.split('}').next().is_some_and(|alternatives| alternatives.contains("${")) {
+                return Err(Diagnostic::new(span, "an operand within a choice is written without braces"));
+            }
+            template += &format!("${{{position}");
+            continue;
+        }
         let needs_braces = text.starts_with(|next: char| next.is_ascii_digit());
         template += &if needs_braces { format!("${{{position}}}") } else { format!("${position}") };
     }
@@ -49,4 +64,17 @@ pub(super) fn read(target: &Target, def: Def, operands: &[Operand]) -> Result<(S
         }
         None => Ok((template + text, modifiers)),
     }
+}
+
+/// Where the alternatives start, if what follows a `${` is a choice.
+fn first_bar(braced: &str) -> Option<usize> {
+    braced.split_once('}')?.0.find('|')
+}
+
+/// The position of each operand that chooses in a template that has been read, and how many alternatives it has.
+pub(super) fn choices(template: &str) -> impl Iterator<Item = (usize, usize)> {
+    template.split("${").skip(1).filter_map(|braced| {
+        let (position, alternatives) = braced.split_once('}')?.0.split_once('|')?;
+        Some((position.parse().ok()?, alternatives.split('|').count()))
+    })
 }
