@@ -82,10 +82,10 @@ fn a_missing_semicolon_is_shown_on_its_own_line() {
 }
 
 #[test]
-fn a_mistake_in_a_multiclass_is_reported_once_with_a_suggestion() {
-    let message = error("class Inst;\nmulticlass M { def a : Inzt; }\ndefm X : M;\ndefm Y : M;");
+fn a_mistake_in_a_multiclass_is_reported_once() {
+    let message = error("multiclass M<int n> { def a { bits<2> B = n; } }\nforeach i = 4...9 in\n  defm x#i : M<i>;");
     assert_eq!(message.matches("error").count(), 1, "{message}");
-    assert!(message.contains("did you mean `Inst`?") && message.contains("instantiated at test.td:3"), "{message}");
+    assert!(message.contains("4 does not fit in 2 bits") && message.contains("instantiated at test.td:3"), "{message}");
 }
 
 #[test]
