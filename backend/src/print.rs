@@ -79,6 +79,15 @@ impl<S: Syntax> Printer<'_, S> {
                 while let [digit @ b'0'..=b'9', rest @ ..] = template {
                     (index, template) = (index * 10 + usize::from(digit - b'0'), rest);
                 }
+                if let (true, [b'|', choice @ ..], Operand::Immediate { bits, .. }) =
+                    (is_braced, template, operands[index])
+                {
+                    let mut pieces = choice.splitn(2, |&byte| byte == b'}');
+                    let mut alternatives = pieces.next().unwrap_or_default().split(|&byte| byte == b'|');
+                    self.template(alternatives.nth(bits as usize).unwrap_or_default(), operands, out);
+                    template = pieces.next().unwrap_or_default();
+                    continue;
+                }
                 template = &template[usize::from(is_braced)..];
                 self.operand(operands[index], out);
             }

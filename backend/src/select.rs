@@ -181,8 +181,12 @@ impl<'a> Selector<'a> {
         let direct = description.direct.get(node.data as usize).filter(|_| node.op == Op::Intrinsic);
         let Some(Some(direct)) = direct else { return false };
         let base = self.marks.operands.len();
-        for index in 0..description.intrinsics[node.data as usize].results.len() {
-            self.marks.operands.push(self.nth_result(index));
+        match description.intrinsics[node.data as usize].results {
+            &[vector] if (description.class_of)(vector).is_none() && vector.is_vector() => {
+                let lanes = self.result_list();
+                self.marks.operands.push(lanes);
+            }
+            results => (0..results.len()).for_each(|index| self.marks.operands.push(self.nth_result(index))),
         }
         self.push_operands(operands, |index| direct.operands[index]);
         let query = Query { graph: self.graph, features: self.features };
@@ -265,6 +269,7 @@ impl<'a> Selector<'a> {
     pub fn take(&mut self, kind: Kind, value: Value) -> Operand {
         let node = &self.graph[value];
         match kind {
+            Kind::Register if node.op == Op::Parts => self.take_list(kind, self.graph.operands(value)),
             Kind::Register => self.register(value),
             Kind::RegisterOrImmediate => match self.graph[self.unaliased(value)] {
                 Node { op: Op::Const, ty, data, .. } => Operand::Immediate { ty, bits: data },

@@ -18,8 +18,11 @@ pub struct Intrinsic {
 pub(crate) enum Builtin {
     /// A node that takes the first so many arguments. The others are only hints.
     Node(Op, usize),
-    /// The operation, and the test for its overflow.
+    /// Two operations on the same arguments, such as a sum and the test for its overflow.
     WithOverflow(Op, Op),
+    /// Rounds a float by this operation, and gives an integer.
+    Rounded(Op),
+    PointerMask,
     Reduce(Op),
     /// Gives its first argument.
     Identity,
@@ -110,6 +113,14 @@ fn generic(name: &str) -> Option<Builtin> {
         "tanh" => regular(Op::Tanh),
         "exp2" => regular(Op::Exp2),
         "log2" => regular(Op::Log2),
+        "canonicalize" => regular(Op::Canonicalize),
+        "ldexp" => regular(Op::Ldexp),
+        "powi" => regular(Op::Powi),
+        "frexp" => Builtin::WithOverflow(Op::Significand, Op::Exponent),
+        "modf" => Builtin::WithOverflow(Op::Fraction, Op::FTrunc),
+        "lround" | "llround" => Builtin::Rounded(Op::Round),
+        "lrint" | "llrint" => Builtin::Rounded(Op::Rint),
+        "ptrmask" => Builtin::PointerMask,
         "is.fpclass" => regular(Op::IsFpClass),
         "fptosi.sat" => regular(Op::FpToSiSat),
         "fptoui.sat" => regular(Op::FpToUiSat),
@@ -122,8 +133,8 @@ fn generic(name: &str) -> Option<Builtin> {
         "memcpy" | "memcpy.inline" => Builtin::Node(Op::Memcpy, 3),
         "memmove" => Builtin::Node(Op::Memmove, 3),
         "memset" | "memset.inline" => Builtin::Node(Op::Memset, 3),
-        "masked.load" => Builtin::Node(Op::MaskedLoad, 3),
-        "masked.store" => Builtin::Node(Op::MaskedStore, 3),
+        "masked.load" | "masked.gather" => Builtin::Node(Op::MaskedLoad, 3),
+        "masked.store" | "masked.scatter" => Builtin::Node(Op::MaskedStore, 3),
         "va_start" => Builtin::Node(Op::VaStart, 1),
         "va_copy" => Builtin::Node(Op::VaCopy, 2),
         "expect"

@@ -15,14 +15,14 @@ pub enum ErrorKind {
 
 /// Why compilation failed, and where in the input.
 #[derive(Clone, Debug)]
-pub struct Error(Box<(ErrorKind, Option<u32>, String)>);
+pub struct Error(Box<(ErrorKind, Option<u32>, String, u128)>);
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, offset: Option<u32>, message: impl Into<String>) -> Error {
-        Error(Box::new((kind, offset, message.into())))
+        Error(Box::new((kind, offset, message.into(), 0)))
     }
 
     pub fn invalid(offset: u32, message: impl Into<String>) -> Error {
@@ -35,6 +35,16 @@ impl Error {
 
     pub fn limit(offset: u32, message: impl Into<String>) -> Error {
         Error::new(ErrorKind::Limit, Some(offset), message)
+    }
+
+    /// Says which of the target's features, one for each bit, would let the input compile.
+    pub fn for_want_of(mut self, features: u128) -> Error {
+        self.0.3 = features;
+        self
+    }
+
+    pub fn missing_features(&self) -> u128 {
+        self.0.3
     }
 
     pub fn kind(&self) -> ErrorKind {

@@ -222,6 +222,7 @@ impl Checker<'_> {
         let fits = |slot: Slot, ty: Type| match slot {
             Slot::T | Slot::Count => ty == t,
             Slot::Bool => ty == Type::I1.vector(t.lanes()) || node.op == Op::Select && ty == Type::I1,
+            Slot::U if node.op == Op::Powi => ty.is_int(),
             Slot::U => node.op == Op::Bitcast || signature.u.contains(ty) && ty.lanes() == t.lanes(),
             Slot::Fixed(fixed) => ty == fixed,
             Slot::Half | Slot::Lane | Slot::Address => false,
@@ -293,7 +294,8 @@ impl Checker<'_> {
             is_source(of(from).element()) && is_result(ty.element()) && of(from).lanes() == ty.lanes()
         };
         let is_masked = |data: Type, address, mask| {
-            data.is_vector() && of(address).is_pointer() && of(mask) == Type::I1.vector(data.lanes())
+            let is_address = of(address).element().is_pointer() && [0, data.lanes()].contains(&of(address).lanes());
+            data.is_vector() && is_address && of(mask) == Type::I1.vector(data.lanes())
         };
         match (node.op, operands) {
             (Op::Bytes | Op::Argument | Op::Forward | Op::UnknownIntrinsic, _) => true,

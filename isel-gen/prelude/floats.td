@@ -41,6 +41,51 @@ def : Expand<(frem $x, $y),
                         (fsetogt $step, $divisor)),
                   (select $is_valid, (copysign $remainder, $x), (fp "NaN")))>;
 
+def : Expand<(fcanonicalize $x), (fmul $x, (fp "1"))>;
+def : Expand<(ffraction $x), (copysign (select (fsetoeq (fabs $x), (fp "inf")), (fp "0"), (fsub $x, (ftrunc $x))), $x)>;
+
+// Exponents. These fragments are for floats of type T.
+def bias : Fragment<(ins), (i32 (sub (shl 1, (sub (sub width, fraction_bits), 2)), 1))>;
+def two_to : Fragment<(ins $n), (T (bitcast (as_int (shl (zext (add $n, bias)), fraction_bits))))>;
+def biased_exponent : Fragment<(ins $x), (i32 (trunc (srl (magnitude_bits $x), fraction_bits)))>;
+// A step towards a scale that no float can hold. One downwards stops short of the denormals, so only the last rounds.
+def scale_step : Fragment<(ins $n),
+                          (select (setsgt $n, bias), bias,
+                                  (select (setsle $n, (neg bias)), (sub (add fraction_bits, 2), bias), 0))>;
+def denormal_shift : Fragment<(ins $x), (i32 (select (seteq (biased_exponent $x), 0), fraction_bits, 0))>;
+def has_exponent : Fragment<(ins $x), (setult (add (biased_exponent $x), -1), (add bias, bias))>;
+
+foreach type = [f32, f64] in {
+  def : Expand<(fldexp type:$x, i32:$n),
+               (seq (sub $n, (scale_step $n):$first):$rest, (scale_step $rest):$second,
+                    (fmul (fmul (fmul $x, (two_to $first)), (two_to $second)),
+                          (two_to (smax (smin (sub $rest, $second), bias), (sub 1, bias)))))>;
+  def : Expand<(fsignificand type:$x),
+               (seq (fmul $x, (two_to (denormal_shift $x))):$normal,
+                    (or (and (bits_of $normal), (add (shl 1, fraction_bits), -1)), (bits_of (T (fp "0.5")))):$bits,
+                    (select (has_exponent $normal), (copysign (bitcast $bits), $x), $normal))>;
+  def : Expand<(fexponent type:$x),
+               (seq (denormal_shift $x):$shift, (fmul $x, (two_to $shift)):$normal,
+                    (sext (select (has_exponent $normal), (sub (biased_exponent $normal), (add $shift, bias, -1)), 0)))>;
+}
+def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (trunc (smax (smin (i64 (sext $n)), 16384), -16384))))>,
+      When<(setne (width $n), 32)>;
+
+// Square and multiply, written out for a known power.
+def : Expand<(fpowi $x, $n),
+             (seq (loop (with (T (fp "1")):$product, (copy $x):$square, (abs $n):$bits),
+                        (with (select (trunc $bits), (fmul $product, $square), $product):$power, (fmul $square, $square),
+                              (srl $bits, 1):$rest),
+                        (setne $rest, 0)),
+                  (select (is_negative $n), (fdiv (fp "1"), $power), $power))>;
+def : Expand<(fpowi $x, 0), (fp "1")> { let Priority = 1; }
+def : Expand<(fpowi $x, 1), (value $x)> { let Priority = 1; }
+def : Expand<(fpowi $x, imm:$n),
+             (seq (fpowi (fmul $x, $x), (srl $n, 1)):$even, (select (trunc $n), (fmul $even, $x), $even))>,
+      When<(setsgt (signed $n), 1)>;
+def : Expand<(fpowi $x, imm:$n), (fdiv (fp "1"), (fpowi $x, (neg $n)))>,
+      When<(and (setslt (signed $n), 0), (setsgt (signed $n), -32768))>;
+
 def : Expand<(fptosi_sat $x),
              (seq (U (sitofp (T sign_bit))):$least,
                   (select (fsetoge $x, (fneg $least)), (not sign_bit),
@@ -81,6 +126,10 @@ foreach op = [fsetoeq, fsetone, fsetolt, fsetole, fsetogt, fsetoge, fsetord,
 foreach type = [f16, bf16] in {
   def : Expand<(frem type:$a, $b), (fptrunc (f32 (frem (fpext $a), (fpext $b))))>;
   def : Expand<(fround type:$x), (fptrunc (f32 (fround (fpext $x))))>;
+  foreach op = [fldexp, fpowi] in
+    def : Expand<(op type:$x, $n), (fptrunc (f32 (op (fpext $x), $n)))>;
+  def : Expand<(fsignificand type:$x), (fptrunc (f32 (fsignificand (fpext $x))))>;
+  def : Expand<(fexponent type:$x), (fexponent (f32 (fpext $x)))>;
   def : Expand<(f64 (fpext type:$x)), (fpext (f32 (fpext $x)))>;
   foreach op = [fptosi, fptoui, fptosi_sat, fptoui_sat] in
     def : Expand<(op type:$x), (op (f32 (fpext $x)))>;

@@ -169,6 +169,15 @@ nodes! {
     Tanh "ftanh" FLOAT_1 Pure,
     Exp2 "fexp2" FLOAT_1 Pure,
     Log2 "flog2" FLOAT_1 Pure,
+    Canonicalize "fcanonicalize" FLOAT_1 Pure,
+    Ldexp "fldexp" FLOAT_BY_INT Pure,
+    Powi "fpowi" FLOAT_BY_INT Pure,
+    /// The first result of `frexp`.
+    Significand "fsignificand" FLOAT_1 Pure,
+    /// The second result of `frexp`.
+    Exponent "fexponent" FLOAT_MEASURE Pure,
+    /// The first result of `modf`.
+    Fraction "ffraction" FLOAT_1 Pure,
     IsFpClass "is_fpclass" FLOAT_CLASS Pure,
 
     Trunc "trunc" INT_TO_INT Pure,
@@ -256,7 +265,7 @@ nodes! {
     Memcpy "memcpy" IRREGULAR Writes,
     Memmove "memmove" IRREGULAR Writes,
     Memset "memset" IRREGULAR Writes,
-    /// The operands are the address, the mask and the value of lanes that are off.
+    /// The operands are the address or one for each lane, the mask and the value of lanes that are off.
     MaskedLoad "masked_load" IRREGULAR Reads,
     /// The operands are the value, the address and the mask.
     MaskedStore "masked_store" IRREGULAR Writes,

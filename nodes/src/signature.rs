@@ -93,6 +93,8 @@ pub(crate) mod shapes {
     pub const FLOAT_3: Shape = of(Float, Any, &[T, T, T], T);
     pub const FLOAT_TEST: Shape = of(Float, Any, &[T, T], Bool);
     pub const FLOAT_CLASS: Shape = of(Float, Any, &[T, Fixed(Type::I32)], Bool);
+    pub const FLOAT_BY_INT: Shape = of(Float, Int, &[T, U], T);
+    pub const FLOAT_MEASURE: Shape = of(Float, Int, &[T], U);
     pub const INT_TO_INT: Shape = of(Int, Int, &[U], T);
     pub const FLOAT_TO_FLOAT: Shape = of(Float, Float, &[U], T);
     pub const FLOAT_TO_INT: Shape = of(Int, Float, &[U], T);

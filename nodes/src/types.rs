@@ -26,6 +26,8 @@ impl Type {
     pub const LABEL: Type = Type::new(MARKER, 1);
     pub const METADATA: Type = Type::new(MARKER, 2);
     pub const TOKEN: Type = Type::new(MARKER, 3);
+    /// 128 bits in one register, which can be moved and nothing else. No input has this type.
+    pub const B128: Type = Type::new(MARKER, 128);
     pub const I1: Type = Type::int(1);
     pub const I8: Type = Type::int(8);
     pub const I16: Type = Type::int(16);
@@ -55,6 +57,7 @@ impl Type {
         Type::I32,
         Type::I64,
         Type::I128,
+        Type::B128,
         Type::F16,
         Type::BF16,
         Type::F32,
@@ -206,6 +209,7 @@ impl fmt::Display for Type {
             Type::LABEL => "label",
             Type::METADATA => "metadata",
             Type::TOKEN => "token",
+            Type::B128 => "b128",
             Type::F16 => "half",
             Type::BF16 => "bfloat",
             Type::F32 => "float",

@@ -8,7 +8,7 @@ use crate::description::{CHIPS, Settings};
 const DEFAULT_CHIP: &str = "sm_75";
 
 /// Every version of PTX from 3.2, as ten times its number.
-const VERSIONS: [std::ops::RangeInclusive<u64>; 7] = [32..=32, 40..=43, 50..=50, 60..=65, 70..=78, 80..=88, 90..=91];
+const VERSIONS: [std::ops::RangeInclusive<u64>; 7] = [32..=32, 40..=43, 50..=50, 60..=65, 70..=78, 80..=88, 90..=95];
 
 /// When a multiply and an add may become one operation that rounds once.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -24,7 +24,7 @@ pub enum Contraction {
 pub struct Options {
     /// Such as `sm_80`. By default, the `target-cpu` of the module's first function that has one.
     pub chip: Option<String>,
-    /// Ten times the PTX version. By default, the lowest that the chip has.
+    /// Ten times the PTX version. By default, the lowest that has the chip and every operation with no fallback.
     pub ptx_version: Option<u64>,
     /// For OpenCL, a kernel's generic pointers may point outside global memory.
     pub is_opencl: bool,
@@ -44,6 +44,15 @@ pub(crate) fn show_version(version: u64) -> String {
 }
 
 impl Options {
+    /// The settings with the first PTX version that mends `error`, if the user has left the version open.
+    pub(crate) fn raised(&self, settings: Settings, error: &Error) -> Option<Settings> {
+        let missing = Some(error.missing_features()).filter(|&missing| missing != 0 && self.ptx_version.is_none())?;
+        let later = VERSIONS.into_iter().flatten().filter(|&version| version > settings.ptx_version);
+        later
+            .map(|ptx_version| Settings { ptx_version, ..settings })
+            .find(|raised| raised.features() & missing == missing)
+    }
+
     pub(crate) fn settings(&self, module: &Module) -> Result<(&'static str, Settings)> {
         let invalid = |message: String| Err(Error::new(ErrorKind::Invalid, None, message));
         let mut functions = (0..module.globals.len()).filter_map(|index| module.function(index));

@@ -138,6 +138,11 @@ impl Builder<'_> {
         for (index, lane) in lanes.iter_mut().enumerate() {
             let (is_on, offset) =
                 (self.lane(mask, index as u32)?, index as u64 * self.types.stored_bytes(ty.element()));
+            // A gather or a scatter has an address for each lane.
+            let (location, offset) = match self.ty(location.address).is_vector() {
+                true => (Location { address: self.lane(location.address, index as u32)?, ..location }, 0),
+                false => (location, offset),
+            };
             if op == Op::MaskedLoad {
                 *lane = self.when(is_on, *lane, |builder| builder.load_at(ty.element(), location, offset))?;
             } else {

@@ -1,6 +1,6 @@
 //! What to do with a node that no pattern covers.
 
-use isel_ir::{Node, Result, Value};
+use isel_ir::{Error, Node, Result, Value};
 use isel_nodes::{Op, Slot, Type};
 
 use super::Builder;
@@ -67,16 +67,24 @@ impl Builder<'_> {
 
     /// An intrinsic with several results or with narrow integers, as a node on registers.
     fn intrinsic_in_registers(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
-        let mut registers = vec![];
-        operands.iter().try_for_each(|&operand| self.registers(operand, &mut registers)).ok()?;
+        let registers = self.widened(operands);
         let bare = Node::new(Op::Intrinsic, Type::VOID, node.place).with_data(node.data);
-        (registers.len() == operands.len() && self.is_legal(&bare, &registers)).then(|| {
+        self.is_legal(&bare, &registers).then(|| {
             if node.ty == Type::VOID {
                 Ok(self.push(bare, &registers))
             } else {
                 self.push_with_results(bare, &registers, node.ty)
             }
         })
+    }
+
+    /// The operands, with each narrow integer as the register that holds it.
+    fn widened(&self, operands: &[Value]) -> Vec<Value> {
+        let is_narrow = |ty: Type| ty.is_int() && matches!(self.shape(ty), Shape::Widened(_));
+        operands
+            .iter()
+            .map(|&operand| if is_narrow(self.ty(operand)) { self.operand(operand, 0) } else { operand })
+            .collect()
     }
 
     fn is_legal_when_wider(&mut self, node: &Node, operands: &[Value], t: Type) -> Result<bool> {
@@ -97,7 +105,10 @@ impl Builder<'_> {
     #[cold]
     pub(super) fn refuse_node<T>(&self, node: &Node, operands: &[Value]) -> Result<T> {
         let what = if node.op == Op::Intrinsic {
-            format!("`llvm.{}`", self.description.intrinsics[node.data as usize].name)
+            match self.description.intrinsics[node.data as usize].name {
+                "" => "this operation".into(),
+                name => format!("`llvm.{name}`"),
+            }
         } else {
             let mut types: Vec<Type> =
                 operands.iter().skip(node.op.is_access().into()).map(|&operand| self.ty(operand)).collect();
@@ -109,21 +120,22 @@ impl Builder<'_> {
                 if node.op.is_access() { format!(" in address space {}", node.access().space) } else { String::new() };
             format!("`{}`{}{}{space}", node.op.name(), if types.is_empty() { "" } else { " of" }, types.join(" and"))
         };
-        let mut registers = vec![];
-        operands.iter().try_for_each(|&operand| self.registers(operand, &mut registers))?;
-        let mut bare = *node;
+        let (registers, mut bare) = (self.widened(operands), *node);
         if node.op == Op::Intrinsic && !self.has_register(node.ty) {
             bare.ty = Type::VOID;
         }
-        let is_legal = |features| registers.len() == operands.len() && self.is_legal_with(features, &bare, &registers);
+        let is_legal = |features| self.is_legal_with(features, &bare, &registers);
         if !is_legal(Features::MAX) {
-            return self.refuse(format!("{what} is not supported on this target"));
+            let is_direct = node.op == Op::Intrinsic && self.description.direct[node.data as usize].is_some();
+            let fault = if is_direct { "does not take these constants" } else { "is not supported on this target" };
+            return self.refuse(format!("{what} {fault}"));
         }
         // Start from all features, and give up each one that the node can do without.
         let (mut features, mut needs) = (Features::MAX, vec![]);
         for (index, name) in self.description.features.iter().enumerate().filter(|(index, _)| !self.has(1 << index)) {
             if is_legal(features & !(1 << index)) { features &= !(1 << index) } else { needs.push(*name) }
         }
-        self.refuse(format!("{what} needs {}; compiling for {}", needs.join(" and "), self.target.chip()))
+        let message = format!("{what} needs {}; compiling for {}", needs.join(" and "), self.target.chip());
+        Err(Error::unsupported(self.place, message).for_want_of(features & !self.features()))
     }
 }

@@ -58,6 +58,7 @@ impl Builder<'_> {
             Shape::Widened(wider) if is_whole && self.has_register(wider) => Plan::Single(wider, bytes),
             Shape::Chunks(chunk, count) if access.order == Order::NotAtomic => Plan::Run(chunk, count),
             _ if !ty.is_int() => Plan::As(self.int_of_width(ty.bits())?),
+            Shape::Halves if is_whole && access.order != Order::NotAtomic => Plan::Single(ty, bytes),
             _ if access.order != Order::NotAtomic => {
                 return self.refuse(format!(
                     "an atomic access of {bytes} bytes, aligned to {}, is not supported",

@@ -182,9 +182,10 @@ impl<'a> Builder<'a> {
             && let Some(direct) = &self.description.direct[node.data as usize]
             && features & direct.features == direct.features
         {
-            let is_legal = |ty| self.has_register(ty);
-            return (node.ty == Type::VOID || is_legal(node.ty))
-                && operands.iter().all(|&operand| self.node(operand).op != Op::Parts);
+            let is_held = |&operand: &Value| self.node(operand).op != Op::Parts || self.ty(operand).is_vector();
+            return (node.ty == Type::VOID || self.has_register(node.ty))
+                && operands.iter().all(is_held)
+                && (direct.guard)(&Query { graph: self.graph(), features }, node, operands);
         }
         (self.description.is_legal)(&Query { graph: self.graph(), features }, node, operands)
     }

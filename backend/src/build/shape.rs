@@ -55,7 +55,9 @@ impl Builder<'_> {
 
     /// The next wider type of the same kind that has a register; for a wide integer, the next power of two.
     pub(crate) fn next_wider(&self, ty: Type) -> Option<Type> {
-        let is_wider = |other: &Type| !other.is_vector() && other.is_int() == ty.is_int() && other.bits() > ty.bits();
+        let is_wider = |other: &Type| {
+            (other.is_int(), other.is_float()) == (ty.is_int(), !ty.is_int()) && other.bits() > ty.bits()
+        };
         let rounded = (ty.is_int() && !ty.bits().is_power_of_two()).then(|| Type::int(ty.bits().next_power_of_two()));
         self.register_types().filter(is_wider).min_by_key(|other| other.bits()).or(rounded)
     }

@@ -175,11 +175,25 @@ impl<'a> FunctionParser<'a, '_> {
             }
             Builtin::WithOverflow(op, test) => {
                 let operand = self.types.member(ty, 0).filter(|ty| ty.is_primitive()).ok_or_else(misused)?;
+                let second = self.types.member(ty, 1).ok_or_else(misused)?;
                 let parser = &mut self.parser;
                 let result = parser.graph.push(Node::new(op, operand, place), &parser.stack);
-                let overflow = parser.pop_into(Node::new(test, Type::I1.vector(operand.lanes()), place), 0);
+                let overflow = parser.pop_into(Node::new(test, second, place), 0);
                 parser.stack.extend([result, overflow]);
                 node.op = Op::Parts;
+            }
+            Builtin::Rounded(rounding) => {
+                let real = single.ok_or_else(misused)?;
+                let rounded = Node::new(rounding, self.graph[real].ty, place);
+                (self.stack[0], node.op) = (self.graph.push(rounded, &[real]), Op::FpToSi);
+            }
+            Builtin::PointerMask => {
+                let [pointer, mask] = self.stack[..] else { return Err(misused()) };
+                let number = self.graph[mask].ty;
+                self.stack[0] = self.graph.push(Node::new(Op::PtrToInt, number, place), &[pointer]);
+                let masked = self.pop_into(Node::new(Op::And, number, place), 0);
+                self.stack.push(masked);
+                node.op = Op::IntToPtr;
             }
             Builtin::Reduce(op) => (node.op, node.data) = (Op::Reduce, op as u64),
             Builtin::Identity => {
