@@ -63,6 +63,11 @@ pub trait Target {
     /// The value of the function's parameter at `index`. One past the last is the address of the variable arguments.
     fn argument(&self, builder: &mut Builder, global: usize, index: usize, usage: Usage) -> Result<Value>;
 
+    /// The address of a new stack slot, where the stack starts at a known place. By default a slot is a symbol.
+    fn place_stack_slot(&self, _size: u64, _align: u64) -> Option<u64> {
+        None
+    }
+
     /// Hands the function's result to its caller.
     fn give_result(&self, builder: &mut Builder, global: usize, value: Value) -> Result<()>;
 

@@ -162,6 +162,10 @@ impl<'a> Builder<'a> {
 
     /// Reserves room on the stack, and gives its address in the stack's space.
     pub fn stack_slot(&mut self, size: u64, align: u64) -> Value {
+        if let Some(address) = self.target.place_stack_slot(size, align) {
+            let ty = self.types.data_layout.address(self.target.stack_space());
+            return self.leaf(Op::Const, ty, address & ty.mask());
+        }
         self.lowered.stack.push(StackSlot { size, align });
         self.symbol(Symbol::Stack(self.lowered.stack.len() as u32 - 1), self.target.stack_space())
     }
