@@ -78,6 +78,7 @@ impl Options {
             ));
         }
         settings.ptx_version = version;
+        settings.short_pointers = self.short_pointers.into();
         settings.no_f16_math = self.no_f16_math.into();
         settings.approximate_log2 = self.approximate_log2.into();
         settings.contraction = self.contraction as u64;

@@ -6,6 +6,7 @@ def PtxVersion : Setting;
 def Specificity : Setting;
 def FlushDenormals : Setting;
 def NoF16Math : Setting;
+def ShortPointers : Setting;
 def ApproximateLog2 : Setting;
 // 0 never fuses a multiply and an add, 1 fuses where the input allows it, and 2 always does.
 def Contraction : Setting;
@@ -19,7 +20,7 @@ foreach chip = [[20, 32], [21, 32], [30, 32], [32, 40], [35, 32], [37, 41], [50,
                 [90, 78]] in
   def : Sm_<chip[0], chip[1]>;
 def : Sm_<90, 80, "a">;
-foreach chip = [[100, 86], [101, 86], [103, 88], [110, 90], [120, 87], [121, 88]] in {
+foreach chip = [[100, 86], [101, 86], [103, 88], [107, 94], [110, 90], [120, 87], [121, 88]] in {
   def : Sm_<chip[0], chip[1]>;
   def : Sm_<chip[0], chip[1], "a">;
   def : Sm_<chip[0], !if(!lt(chip[1], 88), 88, chip[1]), "f">;
@@ -31,6 +32,29 @@ class Ptx<int version>
 class Since<int sm, int ptx> : Requires<[Sm<sm>, Ptx<ptx>]>;
 
 def Sm90a : Feature<(and (seteq SmVersion, 90), (seteq Specificity, 2)), "sm_90a">;
+// What only the `a` and `f` variants of some chips have.
+class Special<int first, int last, string text, int specificity = 1>
+    : Feature<(and (setuge SmVersion, first), (setule SmVersion, last), (setuge Specificity, specificity)), text>;
+def SpecialFrom90 : Special<90, 999, "sm_90a or a later `a` or `f` chip">;
+def SpecialFrom100 : Special<100, 999, "an `a` or `f` chip from sm_100">;
+def HasTensorMemory : Special<100, 119, "an `a` or `f` chip from sm_100 to sm_110">;
+def HasRelaxedCopies : Special<90, 119, "an `a` or `f` chip from sm_90 to sm_110">;
+def Sm107f : Special<107, 107, "sm_107a or sm_107f">;
+def Sm120f : Special<120, 129, "sm_120a or sm_120f">;
+def Sm120a : Special<120, 129, "sm_120a", 2>;
+def Sm100f : Feature<(and (or (seteq SmVersion, 100), (seteq SmVersion, 103), (seteq SmVersion, 107)), (setuge Specificity, 1)),
+                     "sm_100a or sm_100f">;
+def IsArchitectureSpecific : Feature<(seteq Specificity, 2), "an `a` chip">;
+def HasIntegerTensors : Feature<(and (or (seteq SmVersion, 100), (seteq SmVersion, 101), (seteq SmVersion, 110)),
+                                     (seteq Specificity, 2)), "sm_100a or sm_110a">;
+
+def HasUnsynchronisedWarps : Feature<(not (and Sm<70>, Ptx<64>)), "a chip before sm_70 or PTX before 6.4">;
+def HasWideRegisters : Feature<(and Sm<70>, Ptx<83>), "sm_70 and PTX 8.3">;
+def HasEightBitFloats : Feature<(or (and Sm<89>, Ptx<81>), (and Sm<90>, Ptx<78>)), "sm_89 and PTX 8.1">;
+def HasAliases : Feature<(and Sm<30>, Ptx<63>), "PTX 6.3">;
+def HasByteMasks : Feature<(value Ptx<71>), "PTX 7.1">;
+def HasLargeParameters : Feature<(and Sm<70>, Ptx<81>), "sm_70 and PTX 8.1">;
+def HasShortPointers : Feature<(setne ShortPointers, 0), "-nvptx-short-ptr">;
 def HasF16Math : Feature<(and Sm<53>, (not NoF16Math)), "sm_53">;
 def HasOrdering : Feature<(and Sm<70>, Ptx<60>), "sm_70">;
 def HasClusters : Feature<(and Sm<90>, Ptx<78>), "sm_90">;

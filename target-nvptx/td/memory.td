@@ -69,6 +69,16 @@ foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
           When<(and stored.HasSize, (not In<Constant>.Holds))>, Member<St, [stored.Type, mode]>;
   }
 
+// 128 bits move as one only where they are atomic.
+class IfWideScope : When<(or (setne scope, system), Ptx<84>)>, Requires<[HasWideRegisters]>;
+defvar WideAccess = "${Semantics}${AccessScope}${Space}.b128 ";
+def LD_b128 : Inst<(outs b128:$d), (ins Address:$address), !strconcat("ld", WideAccess, "$d, [$address];"), (load $address)>,
+              IfWideScope;
+def ST_b128 : Inst<(outs), (ins Address:$address, b128:$a), !strconcat("st", WideAccess, "[$address], $a;"),
+                   (store $address, $a)>, IfWideScope;
+def : Expand<(i128 (load $address)), (bitcast (b128 (load $address)))>;
+def : Expand<(store $address, i128:$x), (store $address, (b128 (bitcast $x)))>;
+
 // Generic addresses.
 
 def HasGenericParameters : Feature<(and Sm<70>, Ptx<77>), "sm_70 and PTX 7.7">;

@@ -4,6 +4,8 @@ def Pred : RegisterClass<"%p", [i1], ".pred", "b">;
 def B16 : RegisterClass<"%rs", [i16, f16, bf16], ".b16", "hc">;
 def B32 : RegisterClass<"%r", [i32, f32, v2f16, v2bf16, v2i16], ".b32", "rf">;
 def B64 : RegisterClass<"%rd", [i64, f64], ".b64", "ld">;
+// Only atomic accesses, inline assembly and a few intrinsics take these. An `i128` is otherwise two registers.
+def B128 : RegisterClass<"%rq", [b128], ".b128", "q">;
 
 defvar Integers = [i16, i32, i64];
 // An address has 32 bits in the spaces that `-nvptx-short-ptr` names.
@@ -34,6 +36,15 @@ foreach types = [[i32, i16], [i64, i32]] in {
   def JOIN_#types[0] : Join<types[0], types[1], pair>;
   def HIGH_#types[0] : Half<types[0], types[1], "$other, $d", hi>;
 }
+
+def MOV_B128 : Unary<"mov.b128", copy, b128>;
+class WideMove<dag results, dag operands, string asm>
+    : IntrinsicInst<"", results, operands, "mov.b128 " # asm # ";">, Requires<[HasWideRegisters]>;
+def join128 : WideMove<(outs b128:$d), (ins i64:$a, i64:$b), "$d, {$a, $b}">;
+def low128 : WideMove<(outs i64:$d), (ins b128:$a), "{$d, _}, $a">;
+def high128 : WideMove<(outs i64:$d), (ins b128:$a), "{_, $d}, $a">;
+def : Expand<(b128 (bitcast i128:$x)), (join128 (lo $x), (hi $x))>;
+def : Expand<(i128 (bitcast b128:$x)), (pair (low128 $x), (high128 $x))>;
 
 foreach types = [[v2f16, f16], [v2bf16, bf16], [v2i16, i16]] in {
   defvar packed = types[0];

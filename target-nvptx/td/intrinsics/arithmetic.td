@@ -23,6 +23,11 @@ foreach precision = Singles # [Double] in {
     foreach operation = ["add", "mul", "div"] in
       def : Math<operation # "." # rounding, precision, 2>;
     def : Math<"fma." # rounding, precision, 3>;
+    if !eq(type, f32) then
+      foreach operation = ["add.", "fma."] in {
+        defvar stem = operation # rounding # precision.Flush # ".sat";
+        def : Plain<stem # ".f", [f32], !listsplat(f32, !if(!eq(operation, "add."), 2, 3)), stem # ".f32">;
+      }
   }
   def : Math<"fmin", precision, 2, "min">;
   def : Math<"fmax", precision, 2, "max">;
@@ -69,4 +74,76 @@ foreach whole = [["s", "s16"], ["us", "u16"], ["i", "s32"], ["ui", "u32"], ["ll"
   if !eq(type, i32) then
     def : Plain<"mul24." # whole[0], [type], [type, type], "mul24.lo." # whole[1]>;
 }
-def : Plain<"prmt", [i32], [i32, i32, i32], "prmt.b32">;
+
+// The 16-bit floats, and the variants of `min` and `max`. Before LLVM 17, bfloats were passed as integers.
+
+class Narrow<ValueType type, ValueType held = type> {
+  ValueType Held = held;
+  string Suffix = Spelling<type>.Text;
+  bit IsBrain = !or(!eq(type, bf16), !eq(type, v2bf16));
+  list<string> Flushing = !if(IsBrain, [""], ["", ".ftz"]);
+}
+multiclass Extremes<ValueType type, string ending, string suffix, list<string> flushing> {
+  foreach operation = ["min", "max"] in
+    foreach flush = flushing in
+      foreach nan = ["", ".NaN"] in
+        foreach signs = ["", ".xorsign.abs"] in
+          if !or(!ne(type, f32), !not(!empty(nan # signs))) then
+            def : Plain<"f" # operation # flush # !tolower(nan) # signs # ending, [type], !listsplat(!if(!eq(type, f32), type, Reg<[type]>), 2),
+                        operation # flush # nan # signs # suffix>,
+                  Requires<!if(!empty(signs), [Sm<80>, Ptx<70>], [Sm<86>, Ptx<72>])>;
+}
+defm : Extremes<f32, ".f", ".f32", ["", ".ftz"]>;
+
+foreach narrow = [Narrow<f16>, Narrow<v2f16>, Narrow<bf16>, Narrow<v2bf16>, Narrow<bf16, i16>, Narrow<v2bf16, i32>] in {
+  defvar type = narrow.Held;
+  defvar features = !if(narrow.IsBrain, [Sm<80>, Ptx<70>], [Sm<53>]);
+  defvar kind = Reg<[type]>;
+  defm : Extremes<type, narrow.Suffix, narrow.Suffix, narrow.Flushing>;
+  foreach flush = narrow.Flushing in {
+    foreach clamp = !if(narrow.IsBrain, ["", ".relu"], ["", ".relu", ".sat"]) in
+      def : Plain<"fma.rn" # flush # clamp # narrow.Suffix, [type], [kind, kind, kind]>,
+            Requires<!if(!eq(clamp, ".relu"), [Sm<80>, Ptx<70>], features)>;
+    def : Plain<"fabs" # flush # narrow.Suffix, [type], [kind], "abs" # flush # narrow.Suffix>, Requires<features # [Ptx<65>]>;
+  }
+  if narrow.IsBrain then {
+    foreach operation = ["abs", "neg"] in
+      def : Plain<operation # narrow.Suffix, [type], [kind]>, Requires<features>;
+    def : Plain<"ex2.approx.ftz", [type], [kind], "ex2.approx.ftz" # narrow.Suffix>, Since<90, 78>;
+  } else
+    def : Plain<"ex2.approx", [type], [kind], "ex2.approx" # narrow.Suffix>, Since<75, 70>;
+}
+
+// Bits and bytes.
+
+foreach mode = ["", ".f4e", ".b4e"] in
+  def : Plain<"prmt" # mode, [i32], [i32, i32, i32], "prmt.b32" # mode>;
+foreach mode = [".ecl", ".ecr", ".rc8", ".rc16"] in
+  def : Nvvm<"prmt" # mode, (outs i32:$d), (ins RegOrImm<i32>:$a, RegOrImm<i32>:$selector),
+             "prmt.b32" # mode # " $d, $a, 0, $selector;", pure>;
+foreach mode = [".clamp", ".wrap"] in {
+  def : Plain<"bmsk" # mode, [i32], [i32, i32], "bmsk" # mode # ".b32">, Since<70, 76>;
+  def : Plain<"sext" # mode, [i32], [i32, i32], "szext" # mode # ".s32">, Since<70, 76>;
+  def : Plain<"zext" # mode, [i32], [i32, i32], "szext" # mode # ".u32">, Since<70, 76>;
+}
+foreach direction = ["l", "r"] in
+  def : Nvvm<"fsh" # direction # ".clamp", (outs i32:$d), (ins RegOrImm<i32>:$high, RegOrImm<i32>:$low, RegOrImm<i32>:$n),
+             "shf." # direction # ".clamp.b32 $d, $low, $high, $n;", pure>, Requires<[Sm<32>]>;
+def : Plain<"fns", [i32], [i32, i32, i32], "fns.b32">, Since<30, 60>;
+
+foreach sign = [".s", ".u"] in {
+  foreach type = [i32, i64] in
+    def : Nvvm<"flo" # sign, (outs i32:$d), (ins RegOrImm<type>:$a, Bit:$as_shift),
+               "bfind${as_shift||.shiftamt}" # sign # type.Bits # " $d, $a;", pure>;
+  foreach second = [".s", ".u"] in {
+    defvar types = sign # "32" # second # "32";
+    def : Plain<"idp4a" # sign # second, [i32], [i32, i32, i32], "dp4a" # types>, Since<61, 50>;
+    def : Nvvm<"idp2a" # sign # second, (outs i32:$d), (ins RegOrImm<i32>:$a, RegOrImm<i32>:$b, Bit:$high, RegOrImm<i32>:$c),
+               "dp2a${high|.lo|.hi}" # types # " $d, $a, $b, $c;", pure>, Since<61, 50>;
+  }
+}
+
+foreach move = [["i16", "i16"], ["i32", "i32"], ["i64", "i64"], ["float", "f32"], ["double", "f64"]] in {
+  defvar type = !cast<ValueType>(move[1]);
+  defm : Alias<"move." # move[0], [type], [type], (value $a0)>;
+}

@@ -16,7 +16,9 @@ multiclass Barriers<string aligned, string mnemonic> {
 }
 defm : Barriers<".aligned", "bar">;
 defm : Barriers<"", "barrier">, Since<30, 60>;
-def : Nvvm<"barrier0", (outs), (ins), "bar.sync 0;", convergent>;
+foreach step = ["arrive", "arrive.relaxed", "wait"] in
+  foreach aligned = ["", ".aligned"] in
+    def : Together<"barrier.cluster." # step # aligned, [], []>, Since<90, !if(!eq(step, "arrive.relaxed"), 80, 78)>;
 def : Together<"bar.warp.sync", [], [i32]>, Since<30, 60>;
 
 foreach level = ["cta", "gl", "sys"] in
@@ -24,6 +26,20 @@ foreach level = ["cta", "gl", "sys"] in
 def : Plain<"fence.proxy.alias", [], [], effect = writes>, Since<70, 75>;
 foreach proxy = ["async", "async.global", "async.shared_cta", "async.shared_cluster"] in
   def : Plain<"fence.proxy." # proxy, [], [], "fence.proxy." # !subst("_", "::", proxy), writes>, Since<90, 80>;
+
+def : Plain<"fence.sc.cluster", [], [], effect = writes>, Since<90, 78>;
+def : Plain<"fence.mbarrier_init.release.cluster", [], [], effect = writes>, Since<90, 80>;
+foreach proxy = ["", ".proxy.async_generic"] in
+  foreach way = [[".acquire", "cluster"], [".release", "cta"]] in
+    def : Plain<"fence" # proxy # way[0] # ".sync_restrict.space." # way[1] # ".scope.cluster", [], [],
+                "fence" # !subst("_", "::", proxy) # way[0] # ".sync_restrict::shared::" # way[1] # ".cluster", writes>,
+          Since<90, 86>;
+foreach level = [".cta", ".cluster", ".gpu", ".sys"] in {
+  def : Plain<"fence.proxy.tensormap_generic.release" # level, [], [], "fence.proxy.tensormap::generic.release" # level, writes>,
+        Since<90, 83>;
+  def : Nvvm<"fence.proxy.tensormap_generic.acquire" # level, (outs), (ins At<Generic>:$map, Imm<i32, (seteq $imm, 128)>:$size),
+             "fence.proxy.tensormap::generic.acquire" # level # " [$map], $size;", writes>, Since<90, 83>;
+}
 
 // The intrinsics take the mask of threads first, and the instructions take it last.
 class InWarp<string name, dag results, dag operands, string asm>
@@ -36,10 +52,18 @@ foreach mode = ["up", "down", "bfly", "idx"] in
     def : InWarp<name, (outs type:$d), operands, "shfl.sync." # mode # ".b32 $d, $a, $lane, $limits">, Since<30, 60>;
     def : InWarp<name # "p", (outs type:$d, i1:$p), operands, "shfl.sync." # mode # ".b32 $d|$p, $a, $lane, $limits">,
           Since<30, 60>;
+    defvar old = "shfl." # mode # "." # type;
+    defvar features = [Sm<30>, HasUnsynchronisedWarps];
+    def : Nvvm<old, (outs type:$d), operands, "shfl." # mode # ".b32 $d, $a, $lane, $limits;", convergent>, Requires<features>;
+    def : Nvvm<old # "p", (outs type:$d, i1:$p), operands, "shfl." # mode # ".b32 $d|$p, $a, $lane, $limits;", convergent>,
+          Requires<features>;
   }
 
 foreach mode = ["all", "any", "uni"] in
   def : InWarp<"vote." # mode # ".sync", (outs i1:$d), (ins i1:$p), "vote.sync." # mode # ".pred $d, $p">, Since<30, 60>;
+foreach mode = ["all", "any", "uni"] in
+  def : Together<"vote." # mode, [i1], [i1], "vote." # mode # ".pred">, Requires<[HasUnsynchronisedWarps]>;
+def : Together<"vote.ballot", [i32], [i1], "vote.ballot.b32">, Requires<[HasUnsynchronisedWarps]>;
 def : InWarp<"vote.ballot.sync", (outs i32:$d), (ins i1:$p), "vote.sync.ballot.b32 $d, $p">, Since<30, 60>;
 
 foreach type = [i32, i64] in {
@@ -52,7 +76,37 @@ foreach type = [i32, i64] in {
 foreach operation = [["add", "add.s32"], ["min", "min.s32"], ["max", "max.s32"], ["umin", "min.u32"], ["umax", "max.u32"],
                      ["and", "and.b32"], ["or", "or.b32"], ["xor", "xor.b32"]] in
   def : Together<"redux.sync." # operation[0], [i32], [i32, i32], "redux.sync." # operation[1]>, Since<80, 70>;
+foreach operation = ["min", "max"] in
+  foreach modes = ["", ".abs", ".NaN", ".abs.NaN"] in
+    def : Together<"redux.sync.f" # operation # modes, [f32], [f32, i32], "redux.sync." # operation # modes # ".f32">,
+          Requires<[Sm100f, Ptx<86>]>;
 
 def : Together<"activemask", [i32], [], "activemask.b32">, Since<30, 62>;
 def : InWarp<"elect.sync", (outs i32:$d, i1:$p), (ins), "elect.sync $d|$p">, Since<90, 80>;
 def : Plain<"nanosleep", [], [i32], "nanosleep.u32", writes>, Since<70, 63>;
+
+// Threads, grids and clusters.
+
+def : Together<"exit", [], []>;
+def : Plain<"pm.event.mask", [], [Imm<i16>], "pmevent.mask", writes>;
+def : Plain<"griddepcontrol.launch.dependents", [], [], "griddepcontrol.launch_dependents", writes>, Since<90, 78>;
+def : Plain<"griddepcontrol.wait", [], [], effect = writes>, Since<90, 78>;
+def RegisterCount : Imm<i32, (and (setuge $imm, 24), (setule $imm, 256), (seteq (and $imm, 7), 0))>;
+foreach change = ["inc", "dec"] in
+  def : Together<"setmaxnreg." # change # ".sync.aligned.u32", [], [RegisterCount]>, Requires<[SpecialFrom90, Ptx<80>]>;
+
+foreach everywhere = [0, 1] in
+  def : Nvvm<"clusterlaunchcontrol.try_cancel.async" # !if(everywhere, ".multicast", "") # ".shared",
+             (outs), (ins At<Shared>:$answer, At<Shared>:$barrier),
+             "clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes" #
+             !if(everywhere, ".multicast::cluster::all", "") # ".b128 [$answer], [$barrier];", writes>,
+        Requires<[!if(everywhere, SpecialFrom100, Sm<100>), Ptx<86>]>;
+multiclass CancelQuery<string name, ValueType type, string suffix> {
+  defvar stem = "clusterlaunchcontrol.query_cancel.";
+  def _node : IntrinsicInst<"", (outs type:$d), (ins b128:$a), stem # !subst(".", "::", name) # suffix # ".b128 $d, $a;">,
+              Since<100, 86>;
+  defm "" : Alias<stem # name, [type], [i128], (!cast<Node>(NAME # "_node") (bitcast $a0))>;
+}
+defm is_canceled : CancelQuery<"is_canceled", i1, ".pred">;
+foreach axis = ["x", "y", "z"] in
+  defm first_block_#axis : CancelQuery<"get_first_ctaid." # axis, i32, ".b32">;
