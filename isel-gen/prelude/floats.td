@@ -115,9 +115,9 @@ def : Expand<(is_fpclass $x, $mask),
 
 // The 16-bit types, through a type with more than twice their precision, so that rounding twice is harmless.
 
-foreach op = [fadd, fsub, fmul, fdiv, fminnum, fmaxnum, fminimum, fmaximum] in
+foreach op = [fadd, fsub, fmul, fdiv, fminnum, fmaxnum, fminimum, fmaximum, fpow] in
   def : Promote<(op $a, $b), (fptrunc (wider (op (fpext $a), (fpext $b))))>;
-foreach op = [fsqrt, ffloor, fceil, ftrunc, frint, fsin, fcos, ftanh, fexp2, flog2] in
+foreach op = [fsqrt, ffloor, fceil, ftrunc, frint, fsin, fcos, ftanh, fexp2, flog2, fexp, fexp10, flog, flog10] in
   def : Promote<(op $x), (fptrunc (wider (op (fpext $x))))>;
 foreach op = [fsetoeq, fsetone, fsetolt, fsetole, fsetogt, fsetoge, fsetord,
               fsetueq, fsetune, fsetult, fsetule, fsetugt, fsetuge, fsetuno] in

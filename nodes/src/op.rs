@@ -178,6 +178,11 @@ nodes! {
     Exponent "fexponent" FLOAT_MEASURE Pure,
     /// The first result of `modf`.
     Fraction "ffraction" FLOAT_1 Pure,
+    Exp "fexp" FLOAT_1 Pure,
+    Exp10 "fexp10" FLOAT_1 Pure,
+    Log "flog" FLOAT_1 Pure,
+    Log10 "flog10" FLOAT_1 Pure,
+    Pow "fpow" FLOAT_2 Pure,
     IsFpClass "is_fpclass" FLOAT_CLASS Pure,
 
     Trunc "trunc" INT_TO_INT Pure,

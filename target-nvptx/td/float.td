@@ -120,6 +120,7 @@ def TANH_APPROX : Unary<"tanh.approx.f32", ftanh, f32, RegOrImm<f32>>, IfAllowed
 def EX2_APPROX : Approximate<"ex2", fexp2>;
 def LG2_APPROX : Approximate<"lg2", flog2>, Requires<[HasApproximateLog2]>;
 
-foreach function = ["sin", "cos", "tanh", "exp2", "log2"] in
+foreach function = ["sin", "cos", "tanh", "exp2", "log2", "exp", "exp10", "log", "log10"] in
   def : Expand<(!cast<Node>("f" # function) $x),
                (refuse !strconcat("PTX has no exact `", function, "`; call libdevice's `__nv_", function, "` instead"))>;
+def : Expand<(fpow $x, $y), (refuse "PTX has no exact `pow`; call libdevice's `__nv_pow` instead")>;
