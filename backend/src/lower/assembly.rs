@@ -44,7 +44,11 @@ impl Lowering<'_, '_> {
                 None => self.register_type(constraint, self.builder.ty(value)).and_then(|ty| self.refit(value, ty))?,
             });
         }
-        let template = rewrite_template(source.bytes(operands[0]), &positions, node.place)?;
+        let number = |position: usize| {
+            let index = position.checked_sub(outputs.len()).filter(|&index| is_immediate[index] != 0)?;
+            self.builder.graph().constant(values[index]).map(u64::cast_signed)
+        };
+        let template = rewrite_template(source.bytes(operands[0]), &positions, number, node.place)?;
         let head = [template, is_immediate].map(|bytes| self.builder.text(&bytes));
         let mut bare = Node::new(Op::InlineAsm, Type::VOID, node.place);
         bare.flags
@@ -107,7 +111,13 @@ impl Lowering<'_, '_> {
     }
 }
 
-fn rewrite_template(mut text: &[u8], positions: &[usize], place: u32) -> Result<Vec<u8>> {
+/// `constant` gives the number that the machine operand at a position is, if it is one.
+fn rewrite_template(
+    mut text: &[u8],
+    positions: &[usize],
+    constant: impl Fn(usize) -> Option<i64>,
+    place: u32,
+) -> Result<Vec<u8>> {
     let mut template = vec![];
     while let Some(dollar) = text.iter().position(|&byte| byte == b'$') {
         template.text(&text[..dollar]);
@@ -117,13 +127,24 @@ fn rewrite_template(mut text: &[u8], positions: &[usize], place: u32) -> Result<
             _ => rest.iter().take_while(|byte| byte.is_ascii_digit()).count().max(1).min(rest.len()),
         };
         let reference = String::from_utf8_lossy(&rest[..length]);
-        // The modifiers that PTX knows do not change how an operand is written.
-        let number = reference.trim_matches(['{', '}']).trim_end_matches(":c").trim_end_matches(":r").parse::<usize>();
-        match (&*reference, number.ok().and_then(|number| positions.get(number))) {
+        let inner = reference.trim_matches(['{', '}']);
+        let (number, modifier) = inner.split_once(':').unwrap_or((inner, ""));
+        match (&*reference, number.parse().ok().and_then(|number: usize| positions.get(number))) {
             ("$", _) => template.text("$$"),
             ("{:uid}", _) => template.number(place),
             ("{:comment}", _) => template.text("//"),
-            (_, Some(&position)) => template.text("${").number(position).text("}"),
+            (_, Some(&position)) if matches!(modifier, "" | "c" | "r") => {
+                template.text("${").number(position).text("}")
+            }
+            (_, Some(&position)) if let ("n", Some(number)) = (modifier, constant(position)) => {
+                template.number(number.wrapping_neg())
+            }
+            (_, Some(_)) => {
+                return Err(Error::unsupported(
+                    place,
+                    format!("the modifier in `${reference}` does not suit its operand"),
+                ));
+            }
             _ => return Err(Error::invalid(place, format!("`${reference}` names no operand of this inline assembly"))),
         };
         text = &rest[length..];

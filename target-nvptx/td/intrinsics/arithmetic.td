@@ -33,7 +33,7 @@ foreach precision = Singles # [Double] in {
   def : Math<"fmax", precision, 2, "max">;
   def : Math<"rsqrt.approx", precision, 1>;
   def : Math<"fabs", precision, 1, "abs">;
-  def : Plain<"fabs" # precision.Suffix, [type], [type], "abs" # precision.Suffix>;
+  def : Plain<"fabs" # precision.Flush, [type], [type], "abs" # precision.Suffix>;
   foreach rounding = [["floor", "rmi"], ["ceil", "rpi"], ["trunc", "rzi"], ["round", "rni"]] in
     def : Plain<rounding[0] # precision.Name, [type], [type], "cvt." # rounding[1] # precision.Suffix # "." # type>;
   def : Plain<"saturate" # precision.Name, [type], [type], "cvt" # precision.Flush # ".sat." # type # "." # type>;
@@ -52,7 +52,7 @@ foreach precision = Singles # [Double] in {
 foreach precision = Singles in {
   foreach operation = ["sqrt", "sin", "cos", "lg2", "ex2"] in
     def : Math<operation # ".approx", precision, 1>;
-  def : Plain<"ex2.approx" # precision.Suffix, [f32], [f32]>;
+  def : Plain<"ex2.approx" # precision.Flush, [f32], [f32], "ex2.approx" # precision.Suffix>;
   def : Math<"div.approx", precision, 2>;
   def : Plain<"div.full" # precision.Flush, [f32], [f32, f32], "div.full" # precision.Suffix>;
   def : Plain<"f2h.rn" # precision.Flush, [i16], [f32], "cvt.rn" # precision.Flush # ".f16.f32">;
@@ -60,7 +60,8 @@ foreach precision = Singles in {
     def : Plain<"d2f." # rounding # precision.Flush, [f32], [f64], "cvt." # rounding # precision.Suffix # ".f64">;
 }
 def : Math<"rcp.approx", Singles[1], 1>;
-def : Math<"rcp.approx", Precision<f64, "d", ".ftz">, 1>;
+foreach operation = ["rcp", "rsqrt"] in
+  def : Math<operation # ".approx", Precision<f64, "d", ".ftz">, 1>;
 defm : Alias<"sqrt.f", [f32], [f32], (fsqrt $a0)>;
 
 defm : Alias<"lohi.i2d", [f64], [i32, i32], (bitcast (pair $a0, $a1))>;
@@ -104,7 +105,7 @@ foreach narrow = [Narrow<f16>, Narrow<v2f16>, Narrow<bf16>, Narrow<v2bf16>, Narr
     foreach clamp = !if(narrow.IsBrain, ["", ".relu"], ["", ".relu", ".sat"]) in
       def : Plain<"fma.rn" # flush # clamp # narrow.Suffix, [type], [kind, kind, kind]>,
             Requires<!if(!eq(clamp, ".relu"), [Sm<80>, Ptx<70>], features)>;
-    def : Plain<"fabs" # flush # narrow.Suffix, [type], [kind], "abs" # flush # narrow.Suffix>, Requires<features # [Ptx<65>]>;
+    def : Plain<"fabs" # flush, [type], [kind], "abs" # flush # narrow.Suffix>, Requires<features # [Ptx<65>]>;
   }
   if narrow.IsBrain then {
     foreach operation = ["abs", "neg"] in
