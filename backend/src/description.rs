@@ -3,6 +3,7 @@
 use isel_ir::{Graph, Intrinsic, Node, Result, Value};
 use isel_nodes::{Op, Type, float_bits, fold};
 
+use crate::typed::Gap;
 use crate::{Builder, Operand, Selector};
 
 /// One bit for each feature that holds, in the order of [`Description::features`].
@@ -25,6 +26,7 @@ pub struct Description {
     /// The spelling of each opcode, address mode and modifier case. `$0` and `${0}` are operands, `$$` is a dollar.
     /// In `${0|a|b}`, the value of a constant operand picks one of the texts.
     pub templates: &'static [&'static str],
+    pub gaps: &'static [Gap],
     /// Whether a pattern covers the node whatever its operands are made by.
     pub is_legal: fn(&Query, &Node, &[Value]) -> bool,
     pub rewrite: Rules,
@@ -35,6 +37,17 @@ pub struct Description {
     /// Expansions for all types.
     pub expand_any: Rules,
     pub select: fn(&mut Selector, &Node, &[Value]) -> bool,
+}
+
+impl Description {
+    /// Why the target cannot do an operation on these types, if it says.
+    pub fn reason_for(&self, op: Op, types: &[Type]) -> Option<&'static str> {
+        let has_type = |gap: &Gap| gap.types.is_empty() || types.iter().any(|ty| gap.types.contains(ty));
+        self.gaps
+            .iter()
+            .find(|gap| (gap.ops.is_empty() || gap.ops.contains(&op)) && has_type(gap))
+            .map(|gap| gap.reason)
+    }
 }
 
 #[derive(Debug)]

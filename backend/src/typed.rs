@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use isel_nodes::Type;
+use isel_nodes::{Op, Type};
 
 use crate::Operand;
 
@@ -148,4 +148,11 @@ pub fn fit(
     let kept =
         if is_signed { (((value & held) << spare).cast_signed() >> spare).cast_unsigned() } else { value & held };
     if kept == value { Ok(value.into()) } else { Err(EncodeError::DoesNotFit(field, value)) }
+}
+
+/// Operations that a target declares that it lacks. An empty list stands for all.
+pub struct Gap {
+    pub ops: &'static [Op],
+    pub types: &'static [Type],
+    pub reason: &'static str,
 }

@@ -51,7 +51,7 @@ class Flag;
 class Attribute;
 foreach name = ["space", "order", "scope", "align", "bytes", "count", "lane"] in
   def name : Attribute;
-foreach name = ["width", "fraction_bits", "signed", "one_use"] in
+foreach name = ["width", "fraction_bits", "signed", "one_use", "rust_test", "rust_value"] in
   def name : Keyword;
 
 // Operands.
@@ -153,6 +153,13 @@ class Rewrite<dag source, dag result> : Rule<source, result>;
 class Expand<dag source, dag result> : Rule<source, result>;
 class Promote<dag source, dag result> : Rule<source, result>;
 class Split<dag source, dag result> : Rule<source, result>;
+
+// What the target cannot do, and the reason that the user is given. An empty list stands for all nodes or all types.
+class Lacks<list<Node> nodes, list<ValueType> types, string reason> {
+  list<Node> Nodes = nodes;
+  list<ValueType> Types = types;
+  string Reason = reason;
+}
 
 class Fragment<dag parameters, dag body> : Node {
   dag Ins = parameters;

@@ -19,6 +19,7 @@ pub(crate) struct Target {
     pub intrinsics: Vec<Intrinsic>,
     pub families: Vec<Family>,
     pub lookups: Vec<Lookup>,
+    pub gaps: Vec<Gap>,
     /// For each class of records above, where each record is in its list.
     pub indices: FxHashMap<(&'static str, RecordId), usize>,
 }
@@ -35,6 +36,20 @@ pub(crate) struct RegisterClass {
     pub declaration: String,
     pub constraints: String,
     pub types: Vec<Type>,
+}
+
+/// Operations that the target says it cannot do. An empty list stands for all.
+pub(crate) struct Gap {
+    pub ops: Vec<Op>,
+    pub types: Vec<Type>,
+    pub reason: String,
+}
+
+impl Gap {
+    pub fn covers(&self, op: Op, types: &[Type]) -> bool {
+        (self.ops.is_empty() || self.ops.contains(&op))
+            && (self.types.is_empty() || types.iter().any(|ty| self.types.contains(ty)))
+    }
 }
 
 pub(crate) struct Chip {
@@ -204,6 +219,17 @@ pub(crate) enum Expr {
     SameType(Path, Path),
     Arity(Path, usize),
     HasCase(usize),
+    Hook(Hook, Vec<Expr>),
+}
+
+/// Rust that gives a `bool` or a `u64`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Hook {
+    pub code: String,
+    pub span: Span,
+    /// What it calls its arguments.
+    pub names: Vec<String>,
+    pub is_test: bool,
 }
 
 impl Expr {
@@ -212,8 +238,20 @@ impl Expr {
         match self {
             Expr::OneUse(_) | Expr::CanFold(_) => true,
             Expr::Not(inner) => inner.depends_on_uses(),
-            Expr::Op(_, operands) => operands.iter().any(Expr::depends_on_uses),
+            Expr::Op(_, operands) | Expr::Hook(_, operands) => operands.iter().any(Expr::depends_on_uses),
             _ => false,
+        }
+    }
+
+    /// The features that it asks about.
+    pub fn features(&self, target: &Target) -> u128 {
+        let all = |parts: &mut dyn Iterator<Item = &Expr>| parts.fold(0, |mask, part| mask | part.features(target));
+        match self {
+            Expr::Features(mask) => *mask,
+            Expr::Not(inner) => inner.features(target),
+            Expr::Op(_, operands) | Expr::Hook(_, operands) => all(&mut operands.iter()),
+            Expr::HasCase(modifier) => all(&mut target.modifiers[*modifier].cases.iter().flat_map(|case| &case.0)),
+            _ => 0,
         }
     }
 }
@@ -262,7 +300,7 @@ pub(crate) enum TypeExpr {
     Derived(Derivation, Box<TypeExpr>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(crate) enum Operator {
     Op(Op),
     Intrinsic(usize),
@@ -294,6 +332,9 @@ pub(crate) struct Rule {
     pub stage: Stage,
     pub name: String,
     pub span: Span,
+    pub trail: Vec<Span>,
+    /// A type that each matched value can have, and whether it must.
+    pub example: Vec<(Path, Type, bool)>,
     /// Parents come before their operands.
     pub tests: Vec<(Key, Vec<Case>)>,
     pub guards: Vec<Expr>,

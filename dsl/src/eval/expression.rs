@@ -140,7 +140,13 @@ impl<'a> Evaluator<'a> {
     fn dag(&mut self, items: &'a [ast::DagItem], scope: &Scope<'a>, span: Span) -> Result<Value> {
         let mut item = |item: &'a ast::DagItem| {
             let value = item.value.as_ref().map_or(Ok(Value::Unset), |expr| self.value(expr, scope))?;
-            Ok(DagItem { value, name: item.name.clone(), span: item.span })
+            // Code keeps its place when a template argument passes it on.
+            let code = item.value.as_ref().filter(|_| matches!(value, Value::String(_)));
+            Ok(DagItem {
+                name: item.name.clone(),
+                span: code.map_or(item.span, |code| self.origin(code, scope)),
+                value,
+            })
         };
         // The operator stands for the whole dag in messages.
         let operator = DagItem { span, ..item(&items[0])? };

@@ -1,32 +1,60 @@
-//! Checks of the rules as a whole.
+//! Checks of the rules as a whole: that none is useless, that the choice among them is never left to chance, that
+//! they cover every operation, and that they end.
 
-use isel_dsl::{Diagnostic, Diagnostics, Records, Sources};
+mod ambiguity;
+mod completeness;
+mod legaliser;
+mod term;
+
+use isel_dsl::{Diagnostics, Sources};
+use isel_nodes::Op;
+use rustc_hash::FxHashMap;
 
 use crate::decision::Matchers;
-use crate::model::{Case, Key, Rule, Target};
+use crate::model::{Operator, Rule, Target};
+use term::World;
 
-/// A target may replace a shared rule, but a rule of its own that can never win is a mistake.
-pub(crate) fn all(
-    _: &Records,
-    sources: &Sources,
-    _: &Target,
-    rules: &[Rule],
-    matchers: &Matchers,
-) -> Result<(), Diagnostics> {
-    let (mut errors, is_reached) = (Diagnostics::default(), &matchers.is_reached);
-    for (row, rule) in rules.iter().enumerate().filter(|&(row, _)| !is_reached[row]) {
-        let is_variant = |(other, &is_reached): (&Rule, &bool)| is_reached && other.record == rule.record;
-        if sources.file(rule.span).is_builtin || rules.iter().zip(is_reached).any(is_variant) {
-            continue;
+struct Audit<'a> {
+    sources: &'a Sources,
+    target: &'a Target,
+    /// The rules for each root, the best first, each with its place among all rules.
+    by_root: FxHashMap<Operator, Vec<(usize, &'a Rule)>>,
+    /// Each set of features that some chips have, as far as rules for generic nodes test them.
+    chips: Vec<(u128, Vec<&'a str>)>,
+}
+
+pub(crate) fn all(sources: &Sources, target: &Target, rules: &[Rule], matchers: &Matchers) -> Result<(), Diagnostics> {
+    let mut audit = Audit { sources, target, by_root: FxHashMap::default(), chips: vec![] };
+    let mut tested = 0;
+    for (row, rule) in rules.iter().enumerate() {
+        // The rules of address modes have no root of their own.
+        audit.by_root.entry(rule.root.unwrap_or(Operator::Op(Op::Nop))).or_default().push((row, rule));
+        if matches!(rule.root, Some(Operator::Op(_))) {
+            tested |= rule.guards.iter().fold(0, |all, guard| all | guard.features(target));
         }
-        let overlaps = |(key, cases): &(Key, Vec<Case>)| {
-            rule.tests.iter().any(|own| own.0 == *key && own.1.iter().any(|case| cases.contains(case)))
-        };
-        let hider = rules[..row]
-            .iter()
-            .find(|other| other.stage == rule.stage && other.guards.is_empty() && other.tests.iter().all(overlaps));
-        let error = Diagnostic::new(rule.span, "this pattern can never win");
-        errors.push(hider.into_iter().fold(error, |error, hider| error.label(hider.span, "this one matches first")));
     }
+    for chip in &target.chips {
+        let features = World::features_of(target, chip) & tested;
+        match audit.chips.iter_mut().find(|known| known.0 == features) {
+            Some(known) => known.1.push(&chip.name),
+            None => audit.chips.push((features, vec![&chip.name])),
+        }
+    }
+    if audit.chips.is_empty() {
+        audit.chips.push((0, vec![]));
+    }
+    let mut errors = Diagnostics::default();
+    audit.ambiguities(rules, &matchers.is_reached, &mut errors);
+    audit.completeness(rules, &mut errors);
     if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+impl<'a> Audit<'a> {
+    fn rules_for(&self, operator: Operator) -> impl Iterator<Item = &'a Rule> {
+        self.by_root.get(&operator).into_iter().flatten().map(|entry| entry.1)
+    }
+
+    fn is_shared(&self, rule: &Rule) -> bool {
+        self.sources.file(rule.span).is_builtin
+    }
 }

@@ -173,7 +173,7 @@ impl RuleReader<'_> {
         {
             stage = Stage::ExpandAny;
         }
-        let tests = checker.finish_tests();
+        let (tests, example) = (checker.finish_tests(), checker.example());
         let features =
             checker.guards.iter().fold(0, |all, guard| if let Expr::Features(mask) = guard { all | mask } else { all });
         let is_total = |modifier: usize| self.target.modifiers[modifier].is_total();
@@ -191,7 +191,8 @@ impl RuleReader<'_> {
         let rank = [-checker.size, number("Cost"), -number("Priority"), is_shared.into(), guards.is_empty().into()];
         let is_shallow = checker.is_shallow && !guards.iter().any(Expr::depends_on_uses);
         let name = if def.is_anonymous() { String::new() } else { def.name().into() };
-        Ok(Rule { record: def.id, stage, name, span: def.span(), tests, guards, action, root, is_shallow, rank })
+        let (span, trail) = (def.span(), def.trail().to_vec());
+        Ok(Rule { record: def.id, stage, name, span, trail, example, tests, guards, action, root, is_shallow, rank })
     }
 }
 

@@ -5,7 +5,7 @@ use isel_nodes::{Class, Type};
 
 use super::source::Checker;
 use super::tree::{Form, Tree};
-use super::types::Variable;
+use super::types::{Variable, show_types};
 use crate::Result;
 use crate::model::{Action, Expr, Kind, Operand, Operator, TypeExpr};
 
@@ -15,12 +15,11 @@ pub(super) struct ResultChecker<'a, 'c> {
     names: Vec<(String, Variable)>,
     /// The names of the source that the result reads.
     pub used: Vec<String>,
-    literals: Vec<(i64, Variable, Span)>,
 }
 
 impl<'a, 'c> ResultChecker<'a, 'c> {
     pub fn new(checker: &'c mut Checker<'a>) -> Self {
-        ResultChecker { checker, names: vec![], used: vec![], literals: vec![] }
+        ResultChecker { checker, names: vec![], used: vec![] }
     }
 
     /// Checks the whole result against the root's type, and works out all types.
@@ -30,13 +29,7 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
         let ty = if is_void { self.checker.types.fresh(Class::Any, tree.span) } else { root };
         let action = self.action(tree, ty)?;
         self.checker.types.solve()?;
-        for guard in &self.checker.guards {
-            if let Expr::IsInt(path, number) = guard {
-                let ty = self.checker.matched.iter().find(|(at, _)| at == path).map_or(root, |found| found.1);
-                self.literals.push((*number, ty, tree.span));
-            }
-        }
-        for &(number, ty, span) in &self.literals {
+        for &(number, ty, span) in &self.checker.literals {
             let mut widths = self.checker.types.domain(ty).set.iter().flatten().map(|ty| ty.element().bits());
             if let Some(bits) = widths.find(|&bits| bits < 64 && number >> bits != 0 && number >> (bits - 1) != -1) {
                 let range = format!("{} to {}", -(1i64 << (bits - 1)), (1u64 << bits) - 1);
@@ -57,7 +50,7 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
         let action = match &tree.form {
             Form::Any | Form::Leaf(_) => return self.variable(tree, ty),
             Form::Int(number) => {
-                self.literals.push((*number, ty, span));
+                self.checker.literals.push((*number, ty, span));
                 Action::Int(ty, Expr::Int(*number))
             }
             Form::Float(number) => Action::Float(ty, *number),
@@ -74,7 +67,7 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             Form::Instruction(index, operands) if selects => {
                 let instruction = &target.instructions[*index];
                 if let Some(out) = instruction.outs.first() {
-                    self.checker.types.restrict(ty, out.kind.types().unwrap_or_default(), out.span)?;
+                    self.result(out, ty)?;
                 }
                 self.checker.guards.extend(instruction.modifiers.iter().map(|&modifier| Expr::HasCase(modifier)));
                 self.checker.guards.push(Expr::Features(instruction.features));
@@ -108,6 +101,17 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             Some(name) => Action::Name(self.define(name, ty, span)?, Box::new(action)),
             None => action,
         })
+    }
+
+    fn result(&mut self, out: &Operand, ty: Variable) -> Result<()> {
+        let (held, given) = (out.kind.types().unwrap_or_default(), self.checker.types.domain(ty).clone());
+        let Err(error) = self.checker.types.restrict(ty, held.clone(), out.span) else { return Ok(()) };
+        let Some(class) = self.checker.target.classes.iter().find(|class| class.types == held) else {
+            return Err(error);
+        };
+        let message =
+            format!("the class `{}` holds {}, but this result is {}", class.name, show_types(&held), given.show());
+        Err(Diagnostic::new(out.span, message).label(given.span, format!("this is {}", given.show())))
     }
 
     fn define(&mut self, name: &str, ty: Variable, span: Span) -> Result<usize> {

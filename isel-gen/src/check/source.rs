@@ -1,5 +1,7 @@
 //! The left side of a rule: what it tests, and the names and types that it gives to the right side.
 
+use std::borrow::Cow;
+
 use isel_dsl::{Diagnostic, Records, Span, Value};
 use isel_nodes::{Class, Effect, Op, Slot, Type};
 
@@ -29,6 +31,8 @@ pub(super) struct Checker<'a> {
     /// The root's `T` and `U`.
     pub root_types: [Option<Variable>; 2],
     pub guards: Vec<Expr>,
+    /// The numbers on both sides, which must fit their types.
+    pub literals: Vec<(i64, Variable, Span)>,
     tests: Vec<(Key, Vec<Case>)>,
     /// What the nodes' signatures alone say, which therefore needs no test.
     implied: Inference,
@@ -58,6 +62,7 @@ impl<'a> Checker<'a> {
             guards,
             tests,
             implied,
+            literals: vec![],
             size: 0,
             is_shallow: true,
         };
@@ -174,7 +179,10 @@ impl<'a> Checker<'a> {
             self.types.restrict(ty, set, tree.span)?;
         }
         match &tree.form {
-            Form::Int(number) => self.guards.push(Expr::IsInt(path.clone(), *number)),
+            Form::Int(number) => {
+                self.literals.push((*number, ty, tree.span));
+                self.guards.push(Expr::IsInt(path.clone(), *number));
+            }
             Form::Float(number) => self.guards.push(Expr::IsFloat(path.clone(), *number)),
             Form::Leaf(Kind::Imm(_, Some((guard, span)))) => {
                 let names = |name: &str| (name == "imm").then(|| (path.clone(), true));
@@ -239,6 +247,26 @@ impl<'a> Checker<'a> {
         }
         self.guards.push(guard);
         Ok(())
+    }
+
+    /// Types with which the pattern matches, and for each whether it is the only one.
+    pub fn example(&self) -> Vec<(Path, Type, bool)> {
+        let (mut types, mut example) = (Cow::Borrowed(&self.types), vec![]);
+        let usual = [Type::I32, Type::F32, Type::I64, Type::I16];
+        for (path, variable) in &self.matched {
+            let domain = types.domain(*variable).clone();
+            let chosen = match domain.set.as_deref() {
+                Some(&[only]) => Some(only),
+                set => set.unwrap_or(&usual).iter().copied().filter(|&ty| domain.class.contains(ty)).find(|&ty| {
+                    let mut tried = Inference::clone(&types);
+                    let suits = tried.restrict(*variable, vec![ty], Span::default()).and_then(|_| tried.solve());
+                    suits.map(|()| types = Cow::Owned(tried)).is_ok()
+                }),
+            };
+            let is_forced = self.types.domain(*variable).set.as_ref().is_some_and(|set| set.len() == 1);
+            example.push((path.clone(), chosen.unwrap_or(Type::I32), is_forced));
+        }
+        example
     }
 
     /// The tests for operations, each followed by that for its type. Call this once all types are known.

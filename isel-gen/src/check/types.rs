@@ -14,13 +14,17 @@ pub(super) struct Domain {
     pub class: Class,
     pub set: Option<Vec<Type>>,
     /// What last narrowed it.
-    span: Span,
+    pub span: Span,
+}
+
+pub(super) fn show_types(types: &[Type]) -> String {
+    types.iter().map(|ty| format!("`{ty:?}`")).collect::<Vec<_>>().join(" or ")
 }
 
 impl Domain {
-    fn show(&self) -> String {
+    pub fn show(&self) -> String {
         match (&self.set, self.class) {
-            (Some(set), _) => set.iter().map(|ty| format!("`{ty:?}`")).collect::<Vec<_>>().join(" or "),
+            (Some(set), _) => show_types(set),
             (_, Class::Int) => "an integer".into(),
             _ => "a float".into(),
         }

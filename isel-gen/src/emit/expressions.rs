@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Emitter, hex, identifier, number};
-use crate::model::{Derivation, Expr, TypeExpr};
+use crate::model::{Derivation, Expr, Hook, TypeExpr};
 
 pub(super) fn op(op: Op) -> TokenStream {
     let name = format_ident!("{}", format!("{op:?}"));
@@ -82,6 +82,7 @@ fn is_truth(expression: &Expr) -> bool {
     match expression {
         Expr::Op(Op::And | Op::Or | Op::Xor, operands) => operands.iter().all(is_truth),
         Expr::Op(op, _) => op.is_compare(),
+        Expr::Hook(hook, _) => hook.is_test,
         Expr::Int(_)
         | Expr::Setting(_)
         | Expr::Attribute(..)
@@ -153,9 +154,32 @@ impl Emitter<'_> {
                 let function = self.modifier_function(*modifier);
                 quote!(#function(&cx.query(), node).is_some())
             }
+            Expr::Hook(hook, arguments) => self.hook(hook, arguments),
             Expr::Op(op, operands) => self.logic(*op, operands),
             _ => quote!(false),
         }
+    }
+
+    /// The code goes to a file with the name of its own, at its own line and column, so that rustc's errors show those.
+    fn hook(&self, hook: &Hook, arguments: &[Expr]) -> TokenStream {
+        let (file, line) = (self.sources.file(hook.span), self.sources.line(hook.span));
+        let column = file.text[..hook.span.start as usize].chars().rev().take_while(|&letter| letter != '\n').count();
+        let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+        let text = format!("{}{:>column$}{}\n}}", "\n".repeat(line - 1), "{", hook.code);
+        let mut hooks = self.hooks.borrow_mut();
+        let known = hooks.iter().find(|known| known.1 == text && known.0.ends_with(&format!("/{name}")));
+        let path = known.map(|known| known.0.clone()).unwrap_or_else(|| {
+            let path = format!("hooks/{}/{name}", hooks.len());
+            hooks.push((path.clone(), text));
+            path
+        });
+        drop(hooks);
+        let (names, values) = (
+            hook.names.iter().map(|name| format_ident!("{name}")),
+            arguments.iter().map(|argument| self.number(argument)),
+        );
+        let (ty, names): (_, Vec<_>) = (if hook.is_test { quote!(bool) } else { quote!(u64) }, names.collect());
+        quote!(({ fn hook(#(#names: u64),*) -> #ty { include!(#path) } hook(#(#values),*) }))
     }
 
     fn logic(&self, op: Op, operands: &[Expr]) -> TokenStream {
@@ -227,6 +251,7 @@ impl Emitter<'_> {
                     _ => quote!(evaluate(#name, [#(#numbers),*])),
                 }
             }
+            Expr::Hook(hook, arguments) => self.hook(hook, arguments),
             _ => quote!(0),
         }
     }

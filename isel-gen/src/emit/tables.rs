@@ -4,7 +4,7 @@ use heck::{ToShoutySnakeCase, ToSnakeCase};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::expressions::concrete;
+use super::expressions::{concrete, op};
 use super::{Emitter, hex, identifier, number};
 use crate::model::{Expr, Family, FamilyKey, Intrinsic};
 
@@ -34,6 +34,11 @@ impl Emitter<'_> {
             let (index, types) = (number(index), class.types.iter().copied().map(concrete));
             quote!(#(#types)|* => Some(#index),)
         });
+        let gaps = target.gaps.iter().map(|gap| {
+            let (ops, types) = (gap.ops.iter().copied().map(op), gap.types.iter().copied().map(concrete));
+            let reason = &gap.reason;
+            quote!(typed::Gap { ops: &[#(#ops),*], types: &[#(#types),*], reason: #reason })
+        });
         let scopes = &target.scopes;
         let feature_texts = target.features.iter().map(|feature| &feature.text);
         let intrinsics = target.intrinsics.iter().map(intrinsic);
@@ -59,6 +64,7 @@ impl Emitter<'_> {
                 intrinsics: &[#(#intrinsics),*],
                 direct: &[#(#direct),*],
                 templates: &[#(#templates),*],
+                gaps: &[#(#gaps),*],
                 is_legal: super::select::is_legal,
                 rewrite: super::legalise::rewrite,
                 expand: super::legalise::expand,

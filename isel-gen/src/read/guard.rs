@@ -3,7 +3,7 @@
 use isel_dsl::{DagItem, Def, Diagnostic, Records, Span, Value};
 use isel_nodes::Op;
 
-use super::{Fields, as_def, expected};
+use super::{Fields, as_def, expected, hook};
 use crate::Result;
 use crate::model::{Expr, Path, Target};
 
@@ -76,6 +76,10 @@ impl<'a> Guard<'a> {
             ("not", [operand]) => Expr::Not(Box::new(self.item(operand)?)),
             ("value", [operand]) => self.item(operand)?,
             ("signed", [operand]) => Expr::Signed(self.constant(operand)?),
+            ("rust_test" | "rust_value", [code, rest @ ..]) => {
+                let hook = hook::read(code, rest, name == "rust_test")?;
+                Expr::Hook(hook, rest.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
+            }
             ("width", _) => Expr::Width(subject()?),
             ("one_use", [_]) => Expr::OneUse(subject()?),
             _ if let Some(scope) = self.target.index("Scope", def) => Expr::Int(scope as i64),

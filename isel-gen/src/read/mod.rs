@@ -3,6 +3,7 @@
 mod encoding;
 mod fields;
 mod guard;
+mod hook;
 mod operands;
 mod template;
 
@@ -28,8 +29,21 @@ pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnosti
     reader.all("Inst", Target::instruction, |target| &mut target.instructions);
     reader.all("Intrinsic", Target::intrinsic, |target| &mut target.intrinsics);
     reader.all("Family", Target::family, |target| &mut target.families);
+    reader.all("Lacks", |_, def| gap(def), |target| &mut target.gaps);
     reader.all("Lookup", Target::lookup, |target| &mut target.lookups);
     if reader.errors.is_empty() { Ok(reader.target) } else { Err(reader.errors) }
+}
+
+fn gap(def: Def) -> Result<Gap> {
+    let op = |node: Def| {
+        let op = Op::ALL.iter().copied().find(|op| op.name() == node.name());
+        op.ok_or_else(|| Diagnostic::new(def.span(), format!("`{}` is not a generic node", node.name())))
+    };
+    Ok(Gap {
+        ops: def.records("Nodes")?.into_iter().map(op).collect::<Result<_>>()?,
+        types: def.records("Types")?.into_iter().map(value_type).collect::<Result<_>>()?,
+        reason: def.string("Reason")?,
+    })
 }
 
 struct Reader<'a> {

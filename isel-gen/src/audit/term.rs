@@ -1,0 +1,190 @@
+//! Made-up inputs, and whether a rule is sure to match one.
+
+use isel_nodes::{Op, Type, float_bits, fold};
+
+use crate::model::{Case, Chip, Expr, Key, Operator, Rule, Target};
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub(super) struct Term {
+    /// `None` for a value that no pattern looks into, such as an argument.
+    pub operator: Option<Operator>,
+    pub ty: Type,
+    /// The bits of a constant, if they are known.
+    pub bits: Option<u64>,
+    pub operands: Vec<Term>,
+}
+
+impl Term {
+    pub fn opaque(ty: Type) -> Term {
+        Term { operator: None, ty, bits: None, operands: vec![] }
+    }
+
+    pub fn constant(ty: Type, bits: Option<u64>) -> Term {
+        Term { operator: Some(Operator::Op(Op::Const)), ty, bits: bits.map(|bits| bits & ty.mask()), operands: vec![] }
+    }
+
+    pub fn node(operator: Operator, ty: Type, operands: Vec<Term>) -> Term {
+        Term { operator: Some(operator), ty, bits: None, operands }
+    }
+
+    pub fn op(&self) -> Op {
+        match self.operator {
+            Some(Operator::Op(op)) => op,
+            Some(Operator::Intrinsic(_)) => Op::Intrinsic,
+            None => Op::Argument,
+        }
+    }
+
+    pub fn at(&self, path: &[usize]) -> Option<&Term> {
+        path.iter().try_fold(self, |term, &index| term.operands.get(index))
+    }
+
+    /// The least input that could match all of `rules`. Whether it does is for [`World::matches`] to say.
+    pub fn witness(rules: &[&Rule], path: &[usize]) -> Option<Term> {
+        let cases = |key: Key| {
+            let mut sets = rules.iter().flat_map(|rule| &rule.tests).filter(|test| test.0 == key).map(|test| &test.1);
+            let (first, others) = (sets.next()?, sets.collect::<Vec<_>>());
+            first.iter().copied().find(|case| others.iter().all(|other| other.contains(case)))
+        };
+        let examples = rules.iter().flat_map(|rule| &rule.example).filter(|example| example.0 == path);
+        let example = examples.max_by_key(|example| example.2)?.1;
+        let ty = if let Some(Case::Type(ty)) = cases(Key::Type(path.into())) { ty } else { example };
+        let operator = match (cases(Key::Op(path.into())), cases(Key::Intrinsic(path.into()))) {
+            (_, Some(Case::Intrinsic(index))) => Operator::Intrinsic(index),
+            (Some(Case::Op(Op::Const)), _) => {
+                let bits = rules.iter().flat_map(|rule| &rule.guards).find_map(|guard| match guard {
+                    Expr::IsInt(at, number) if at == path => Some(*number as u64),
+                    Expr::IsFloat(at, number) if at == path && ty.is_float() => Some(float_bits(ty, *number) as u64),
+                    _ => None,
+                });
+                return Some(Term::constant(ty, bits));
+            }
+            (Some(Case::Op(op)), _) => Operator::Op(op),
+            _ => return Some(Term::opaque(ty)),
+        };
+        let operands = (0..).map_while(|index| Term::witness(rules, &[path, &[index]].concat()));
+        Some(Term::node(operator, ty, operands.collect()))
+    }
+}
+
+/// What guards can ask besides the term.
+#[derive(Clone, Copy)]
+pub(super) struct World<'a> {
+    pub target: &'a Target,
+    pub settings: &'a [(String, i64)],
+    pub features: u128,
+    /// Whether every node has every flag, or none.
+    pub has_flags: bool,
+    /// The value of each attribute, and of each constant that the term leaves open.
+    pub number: Option<u64>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(target: &'a Target, features: u128) -> World<'a> {
+        World { target, settings: &[], features, has_flags: false, number: None }
+    }
+
+    pub fn features_of(target: &Target, chip: &Chip) -> u128 {
+        let (world, nothing) = (World { settings: &chip.settings, ..World::new(target, 0) }, Term::opaque(Type::VOID));
+        let holds = |index: &usize| world.holds(&target.features[*index].condition, &nothing) == Some(true);
+        (0..target.features.len()).filter(holds).fold(0, |all, index| all | 1 << index)
+    }
+
+    /// `None` if that depends on what the term leaves open.
+    pub fn matches(&self, rule: &Rule, term: &Term) -> Option<bool> {
+        let passes = |(key, cases): &(Key, Vec<Case>)| {
+            let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = key;
+            term.at(path).is_some_and(|part| match (key, part.operator) {
+                (Key::Type(_), _) => cases.contains(&Case::Type(part.ty)),
+                (Key::Intrinsic(_), Some(Operator::Intrinsic(index))) => cases.contains(&Case::Intrinsic(index)),
+                _ => cases.contains(&Case::Op(part.op())),
+            })
+        };
+        if rule.tests.iter().all(passes) { self.all(&rule.guards, term) } else { Some(false) }
+    }
+
+    pub fn all(&self, guards: &[Expr], term: &Term) -> Option<bool> {
+        let mut answer = Some(true);
+        for guard in guards {
+            match self.holds(guard, term) {
+                Some(false) => return Some(false),
+                known => answer = answer.and(known),
+            }
+        }
+        answer
+    }
+
+    fn holds(&self, guard: &Expr, term: &Term) -> Option<bool> {
+        self.evaluate(guard, term).map(|number| number != 0)
+    }
+
+    pub fn evaluate(&self, expression: &Expr, term: &Term) -> Option<u64> {
+        let ty = |path| term.at(path).map(|part| part.ty);
+        let bits = |path| term.at(path).and_then(|part| part.bits.or(self.number));
+        Some(match expression {
+            Expr::Int(number) => *number as u64,
+            Expr::Setting(name) => {
+                self.settings.iter().find(|given| given.0 == *name).map_or(0, |given| given.1 as u64)
+            }
+            Expr::Features(mask) => (self.features & mask == *mask).into(),
+            Expr::Flag(..) => self.has_flags.into(),
+            Expr::Attribute(..) => self.number?,
+            Expr::Immediate(path) => bits(path)?,
+            Expr::Signed(path) => ty(path)?.signed(bits(path)?) as u64,
+            Expr::Width(path) => ty(path)?.bits().into(),
+            Expr::Not(inner) => (!self.holds(inner, term)?).into(),
+            Expr::Op(op, operands) => {
+                let numbers: Vec<_> = operands.iter().map(|operand| self.evaluate(operand, term)).collect();
+                if *op == Op::And && numbers.contains(&Some(0)) {
+                    return Some(0);
+                }
+                let numbers =
+                    numbers.into_iter().map(|number| Some((Type::I64, number?))).collect::<Option<Vec<_>>>()?;
+                let apply = |operands: &[_]| fold(*op, if op.is_compare() { Type::I1 } else { Type::I64 }, operands);
+                match &numbers[..] {
+                    [first, rest @ ..] if op.is_associative() => {
+                        rest.iter().try_fold(first.1, |left, &right| apply(&[(Type::I64, left), right]))?
+                    }
+                    all => apply(all).unwrap_or(0),
+                }
+            }
+            Expr::OneUse(_) | Expr::CanFold(_) => 1,
+            Expr::IsInt(path, number) => (bits(path)? == *number as u64 & ty(path)?.mask()).into(),
+            Expr::IsFloat(path, number) => {
+                let ty = ty(path).filter(|ty| ty.is_float())?;
+                (u128::from(bits(path)?) == float_bits(ty, *number)).into()
+            }
+            Expr::IsClass(path, class) => class.contains(ty(path)?).into(),
+            Expr::SameType(a, b) => (ty(a)? == ty(b)?).into(),
+            Expr::Arity(path, count) => (term.at(path)?.operands.len() == *count).into(),
+            Expr::HasCase(modifier) => {
+                let mut cases = self.target.modifiers[*modifier].cases.iter();
+                let answers: Vec<_> = cases
+                    .by_ref()
+                    .map(|case| case.0.as_ref().map_or(Some(true), |test| self.holds(test, term)))
+                    .collect();
+                if answers.contains(&Some(true)) {
+                    1
+                } else {
+                    answers.into_iter().collect::<Option<Vec<_>>>().map(|_| 0)?
+                }
+            }
+            Expr::SameValue(..) | Expr::Hook(..) => return None,
+        })
+    }
+
+    /// The term as a pattern.
+    pub fn show(&self, term: &Term) -> String {
+        let name = match (term.operator, term.bits.or(self.number)) {
+            (Some(Operator::Intrinsic(index)), _) => &self.target.intrinsics[index].record_name,
+            (None, _) => return format!("{:?}", term.ty),
+            (Some(Operator::Op(Op::Const)), Some(bits)) if term.ty.is_int() => return term.ty.signed(bits).to_string(),
+            (Some(Operator::Op(Op::Const)), _) => return "imm".into(),
+            _ => term.op().name(),
+        };
+        let operands: Vec<String> = term.operands.iter().map(|operand| self.show(operand)).collect();
+        let node = format!("({})", format!("{name} {}", operands.join(", ")).trim_end());
+        let is_evident = term.ty == Type::VOID || term.operands.iter().any(|operand| operand.ty == term.ty);
+        if is_evident { node } else { format!("({:?} {node})", term.ty) }
+    }
+}
