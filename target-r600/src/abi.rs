@@ -1,0 +1,200 @@
+//! Kernel arguments, and the addresses of variables.
+
+use std::cell::RefCell;
+
+use isel_backend::{Builder, Call, Description, Features, Location, Symbol, Target, Usage};
+use isel_ir::{Body, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Value, Variable};
+use isel_nodes::{Op, Type};
+use rustc_hash::FxHashMap;
+
+use crate::description::{DESCRIPTION, Settings, node};
+use crate::{Chip, space};
+
+/// The numbers of groups, the global size and the local size come before the arguments.
+const HEADER_BYTES: u64 = 36;
+
+/// Where one kernel's data lies.
+#[derive(Default)]
+pub(crate) struct Frame {
+    /// The offset in the input of each argument.
+    arguments: Vec<u64>,
+    implicit_arguments: u64,
+    locals: FxHashMap<usize, u64>,
+    pub local_bytes: u64,
+    pub private_bytes: u64,
+    pub packs_private: bool,
+}
+
+/// The target, set up for one module.
+pub(crate) struct R600<'m, 'a> {
+    module: &'m Module<'a>,
+    pub chip: Chip,
+    /// That of the kernel that is being compiled.
+    pub frame: RefCell<Frame>,
+}
+
+impl<'m, 'a> R600<'m, 'a> {
+    pub fn new(module: &'m Module<'a>, chip: Chip) -> Self {
+        R600 { module, chip, frame: RefCell::default() }
+    }
+
+    pub fn start_kernel(&self, global: usize, packs_private: bool) {
+        let (mut arguments, mut end) = (vec![], 0u64);
+        for parameter in self.parameters(global) {
+            let (size, align) = self.room_for(parameter);
+            // Arguments are aligned from the first of them, not from the start of the buffer.
+            let offset = end.next_multiple_of(align);
+            arguments.push(HEADER_BYTES + offset);
+            end = (offset + size).min(u32::MAX.into());
+        }
+        let implicit_arguments = HEADER_BYTES + end.next_multiple_of(4);
+        self.frame.replace(Frame { arguments, implicit_arguments, packs_private, ..Frame::default() });
+    }
+
+    fn parameters(&self, global: usize) -> &[Parameter] {
+        self.module.function(global).map_or(&[], |function| &function.parameters)
+    }
+
+    /// The size and the alignment of an argument.
+    fn room_for(&self, parameter: &Parameter) -> (u64, u64) {
+        let is_in_place = parameter.passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE);
+        let layout = self.module.types.layout(if is_in_place { parameter.pointee } else { parameter.ty });
+        (layout.size, if is_in_place && parameter.align != 0 { parameter.align } else { layout.align })
+    }
+
+    fn local_address(&self, builder: &mut Builder, index: usize, variable: &Variable) -> Result<Value> {
+        let (name, layout) = (self.module.globals[index].shown(), self.module.types.layout(variable.ty));
+        let is_undefined = |value: Value| self.module.constants[value].flags.contains(isel_nodes::Flags::UNDEFINED);
+        match variable.initializer {
+            Some(value) if !is_undefined(value) => {
+                return builder.refuse(format!("`@{name}` is in local memory, which cannot have an initialiser"));
+            }
+            None if layout.size == 0 => {
+                return builder.refuse(format!("`@{name}` has no size; pass local memory of any size as an argument"));
+            }
+            _ => {}
+        }
+        let Frame { locals, local_bytes, .. } = &mut *self.frame.borrow_mut();
+        let address = *locals.entry(index).or_insert_with(|| {
+            let address = local_bytes.next_multiple_of(variable.align.max(layout.align));
+            *local_bytes = address + layout.size;
+            address
+        });
+        let limit = 4 * self.chip.settings.local_words;
+        if *local_bytes > limit {
+            return builder
+                .refuse(format!("with `@{name}`, local memory takes {local_bytes} bytes; there are {limit}"));
+        }
+        builder.int(Type::I32, address as i64)
+    }
+}
+
+/// Whether a global is kept in `.text`.
+pub(crate) fn is_table(global: &Global) -> bool {
+    global.space == space::CONSTANT && matches!(global.kind, GlobalKind::Variable(_))
+}
+
+impl Target for R600<'_, '_> {
+    fn description(&self) -> &'static Description {
+        &DESCRIPTION
+    }
+
+    fn chip(&self) -> String {
+        self.chip.name.into()
+    }
+
+    fn features(&self, _: &Function) -> Features {
+        Settings { packs_private: self.frame.borrow().packs_private.into(), ..self.chip.settings }.features()
+    }
+
+    fn stack_space(&self) -> u32 {
+        space::PRIVATE
+    }
+
+    fn is_kernel(&self, global: usize) -> bool {
+        self.module.function(global).is_some_and(|function| function.is_kernel)
+    }
+
+    fn may_share(&self, space: u32, other: u32) -> bool {
+        space == other || [space, other].iter().all(|each| [space::GLOBAL, space::CONSTANT].contains(each))
+    }
+
+    fn has_calls(&self) -> bool {
+        false
+    }
+
+    fn place_stack_slot(&self, size: u64, align: u64) -> Option<u64> {
+        let end = &mut self.frame.borrow_mut().private_bytes;
+        let address = end.next_multiple_of(align.max(4));
+        *end = (address + size).min(u32::MAX.into());
+        Some(address)
+    }
+
+    fn global_address(&self, builder: &mut Builder, index: usize) -> Result<Value> {
+        let global = &self.module.globals[index];
+        match &global.kind {
+            GlobalKind::Variable(variable) if global.space == space::LOCAL => {
+                self.local_address(builder, index, variable)
+            }
+            GlobalKind::Variable(_) if is_table(global) => {
+                Ok(builder.symbol(Symbol::Global(index as u32), global.space))
+            }
+            GlobalKind::Variable(_) => builder.refuse(format!(
+                "`@{}` is in address space {}; there are no writable globals, only local (3) and constant (4) ones",
+                global.shown(),
+                global.space
+            )),
+            // The call that follows is refused. Any other use is, when the code is imported.
+            _ => Ok(builder.symbol(Symbol::Own(0, index as u32), global.space)),
+        }
+    }
+
+    fn argument(&self, builder: &mut Builder, global: usize, index: usize, _: Usage) -> Result<Value> {
+        let Some(parameter) = self.parameters(global).get(index) else {
+            return builder.refuse("a kernel cannot have variable arguments");
+        };
+        let (offset, size) = (self.frame.borrow().arguments[index], self.room_for(parameter).0);
+        let address = builder.int(Type::I32, offset as i64)?;
+        let location = Location::new(address, space::INPUT, 1 << offset.trailing_zeros());
+        match (parameter.ty.is_pointer().then(|| parameter.ty.space()), parameter.passing) {
+            (Some(space), passing) if passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE) => match space {
+                space::INPUT => Ok(address),
+                space::CONSTANT => builder.intrinsic(node::IN_INPUT, Type::I32, &[address]),
+                space::PRIVATE => {
+                    let align = self.room_for(parameter).1.max(4);
+                    let copy = builder.stack_slot(size, align);
+                    builder.copy_memory(Location::new(copy, space, align), location, size).map(|()| copy)
+                }
+                _ => builder.refuse("a `byref` or `byval` argument must be in constant (4) or private (5) memory"),
+            },
+            (Some(space::CONSTANT), _) => {
+                let pointer = builder.load(Type::I32, location)?;
+                builder.intrinsic(node::IN_GLOBAL, Type::I32, &[pointer])
+            }
+            _ => builder.load(builder.numeric(parameter.ty), location),
+        }
+    }
+
+    fn give_result(&self, builder: &mut Builder, _: usize, _: Value) -> Result<()> {
+        builder.refuse("a kernel cannot return a value")
+    }
+
+    fn call(&self, builder: &mut Builder, call: &Call) -> Result<Value> {
+        let callee =
+            call.global.and_then(|index| Some((self.module.globals[index].shown(), self.module.function(index)?)));
+        let cause = match callee {
+            None => "this call is indirect".into(),
+            Some((name, function)) if !function.has_body() => format!("`@{name}` is only declared"),
+            Some((name, _)) => format!("`@{name}` is recursive, variadic, or called with other types than it has"),
+        };
+        builder.refuse(format!("{cause}; the hardware has no calls, so every call must be inlined"))
+    }
+
+    fn answer(&self, body: &Body, call: Value) -> Result<Option<i64>> {
+        let graph = &body.graph;
+        let is_implicit = graph[call].op == Op::UnknownIntrinsic
+            && graph.bytes(graph.operand(call, 0)) == b"llvm.r600.implicitarg.ptr"
+            && graph[call].ty == Type::pointer(space::INPUT);
+        Ok(is_implicit.then(|| self.frame.borrow().implicit_arguments as i64))
+    }
+}

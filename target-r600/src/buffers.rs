@@ -1,0 +1,68 @@
+//! Finds the buffer behind each pointer to constant memory.
+//!
+//! Such a pointer is an offset into `.text`, into global memory or into the input, and nothing at run time tells
+//! which. So its origin is traced through the arithmetic.
+
+use isel_ir::Result;
+
+use crate::description::{Opcode, Unit};
+use crate::import::refusal;
+use crate::program::fetch::{ADDRESS, BUFFER, GLOBAL_BUFFER, INPUT_BUFFER, TEXT_BUFFER};
+use crate::program::{Instruction, Kind, Operand, Program};
+
+fn reads_constants(instruction: &Instruction) -> bool {
+    instruction.unit() == Unit::Fetcher && instruction.sources[BUFFER].value == TEXT_BUFFER
+}
+
+pub fn resolve(program: &mut Program) -> Result<()> {
+    if program.instructions().any(reads_constants) {
+        let origins = origins(program);
+        let all = origins.iter().fold(0, |all, origin| all | origin);
+        for instruction in program.instructions_mut().filter(|instruction| reads_constants(instruction)) {
+            // A pointer that has been through memory may be any of those that the kernel has.
+            let traced = origin(&origins, &instruction.sources[ADDRESS]);
+            let buffers = [traced, all].into_iter().find(|&buffers| buffers != 0).unwrap_or(1 << GLOBAL_BUFFER);
+            if !buffers.is_power_of_two() {
+                return Err(refusal(
+                    "a pointer to constant memory may point at a global variable or at an argument; \
+                     these are in different buffers, so it must be known which",
+                ));
+            }
+            instruction.sources[BUFFER].value = buffers.trailing_zeros();
+        }
+    }
+    for instruction in program.instructions_mut() {
+        if matches!(instruction.opcode, Opcode::MOV_IN_GLOBAL | Opcode::MOV_IN_INPUT) {
+            instruction.opcode = Opcode::MOV;
+        }
+    }
+    Ok(())
+}
+
+fn origin(origins: &[u8], operand: &Operand) -> u8 {
+    match operand.kind {
+        Kind::Variable => origins[operand.value as usize],
+        Kind::Address => 1 << TEXT_BUFFER,
+        _ => 0,
+    }
+}
+
+/// For each variable, one bit for each buffer that it may be an address in.
+fn origins(program: &Program) -> Vec<u8> {
+    let (mut origins, mut has_changed) = (vec![0; program.variables], true);
+    while std::mem::take(&mut has_changed) {
+        for instruction in program.instructions().filter(|instruction| instruction.is_pure()) {
+            let buffers = match instruction.opcode {
+                Opcode::MOV_IN_GLOBAL => 1 << GLOBAL_BUFFER,
+                Opcode::MOV_IN_INPUT => 1 << INPUT_BUFFER,
+                opcode if opcode.computes().is_some() => 0,
+                _ => instruction.sources.iter().fold(0, |all, source| all | origin(&origins, source)),
+            };
+            for variable in instruction.writes() {
+                has_changed |= buffers & !origins[variable] != 0;
+                origins[variable] |= buffers;
+            }
+        }
+    }
+    origins
+}

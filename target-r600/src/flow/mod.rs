@@ -1,0 +1,9 @@
+//! Control flow. The hardware has only nested `if`s and loops, which switch work-items on and off.
+
+mod conditions;
+mod loops;
+mod program;
+mod structure;
+
+pub use program::{Control, ControlProgram, control_program};
+pub use structure::{Step, structure};

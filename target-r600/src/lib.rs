@@ -1,0 +1,61 @@
+//! The AMD R600 target: compute kernels for Evergreen, Northern Islands and Cayman.
+//!
+//! Instructions, encodings and patterns are in `td/`. The Rust here is the ABI, and what follows selection:
+//! structured control flow, groups and clauses, registers, and the object file. `kernel.rs` lists the stages.
+
+mod abi;
+mod buffers;
+mod flow;
+mod import;
+mod kernel;
+mod options;
+mod program;
+mod registers;
+mod schedule;
+mod simplify;
+mod write;
+
+/// The code that `td/r600.td` generates: opcodes, their encoder and typed builders.
+pub mod description {
+    include!(concat!(env!("OUT_DIR"), "/r600/mod.rs"));
+}
+
+use isel_backend::Pipeline;
+use isel_ir::{DataLayout, Environment, Error, Linkage, Module, Result};
+
+use abi::R600;
+use description::DESCRIPTION;
+use options::Chip;
+pub use options::{Format, Options};
+
+/// The numbers of address spaces, as LLVM IR has them.
+mod space {
+    pub const GLOBAL: u32 = 1;
+    pub const LOCAL: u32 = 3;
+    pub const CONSTANT: u32 = 4;
+    pub const PRIVATE: u32 = 5;
+    pub const INPUT: u32 = 7;
+}
+
+/// Compiles the kernels of a module that has been read and not yet bound.
+pub fn compile(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
+    let chip = Chip::choose(options, module)?;
+    let data_layout = DataLayout { narrow_spaces: u64::MAX, max_int_align: 8 };
+    module.bind(Environment { data_layout, intrinsics: DESCRIPTION.intrinsics, scopes: DESCRIPTION.scopes })?;
+    let target = R600::new(module, chip);
+    let (mut pipeline, mut kernels) = (Pipeline::new(module, &target), vec![]);
+    let is_kernel = |&index: &usize| {
+        module.function(index).is_some_and(|function| function.is_kernel && function.has_body())
+            && module.globals[index].linkage != Linkage::AvailableExternally
+    };
+    let mut indices: Vec<usize> = (0..module.globals.len()).filter(is_kernel).collect();
+    indices.sort_by_key(|&index| module.globals[index].place);
+    for index in indices {
+        let global = &module.globals[index];
+        kernels.push(kernel::compile(&target, &mut pipeline, index).map_err(|error| {
+            let place = error.offset().map_or(global.place, |offset| offset as u32);
+            Error::new(error.kind(), Some(place), format!("in the kernel `@{}`: {error}", global.shown()))
+        })?);
+    }
+    write::module(module, chip, &kernels, options.format)
+}

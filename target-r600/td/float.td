@@ -1,0 +1,158 @@
+// Float arithmetic and conversions. Halves are computed as floats, and doubles are only stored.
+
+def ADD : Op2<0x00>, OnFloats;
+def MUL_IEEE : Op2<0x02>, OnFloats;
+def MAX_DX10 : Op2<0x05>, OnFloats;
+def MIN_DX10 : Op2<0x06>, OnFloats;
+def TRUNC : Op1<0x11>, OnFloats;
+def CEIL : Op1<0x12>, OnFloats;
+def RNDNE : Op1<0x13>, OnFloats;
+def FLOOR : Op1<0x14>, OnFloats;
+def FLT_TO_INT : Op1<0x50, vector_slot>, OnFloats;
+def EXP_IEEE : Op1<0x81, transcendental>, OnFloats;
+def LOG_IEEE : Op1<0x83, transcendental>, OnFloats;
+def RECIP_IEEE : Op1<0x86, transcendental>, OnFloats;
+def RECIPSQRT_CLAMPED : Op1<0x87, transcendental>, OnFloats;
+def RECIPSQRT_IEEE : Op1<0x89, transcendental>, OnFloats;
+def SQRT_IEEE : Op1<0x8a, transcendental>, OnFloats;
+def SIN : Op1<0x8d, transcendental>, OnFloats;
+def COS : Op1<0x8e, transcendental>, OnFloats;
+def FLT_TO_UINT : Op1<0x9a, converter>, OnFloats;
+def INT_TO_FLT : Op1<0x9b, converter>;
+def UINT_TO_FLT : Op1<0x9c, converter>;
+def FLT32_TO_FLT16 : Op1<0xa2, vector_slot>, OnFloats;
+def FLT16_TO_FLT32 : Op1<0xa3, vector_slot>;
+def UBYTE0_FLT : Op1<0xa4, vector_slot>;
+def FMA : Op3<0x07, vector_slot>, OnFloats, Requires<[HasFma]>;
+def MULADD_IEEE : Op3<0x18>, OnFloats;
+
+def : Binary<f32, fadd, ADD>;
+def : Binary<f32, fmul, MUL_IEEE>;
+def : Binary<f32, fmaxnum, MAX_DX10>;
+def : Binary<f32, fminnum, MIN_DX10>;
+def : Unary<f32, ftrunc, TRUNC>;
+def : Unary<f32, fceil, CEIL>;
+def : Unary<f32, frint, RNDNE>;
+def : Unary<f32, ffloor, FLOOR>;
+def : Unary<f32, fsqrt, SQRT_IEEE>;
+def : Unary<f32, fexp2, EXP_IEEE>;
+def : Unary<f32, flog2, LOG_IEEE>;
+def : Unary<f32, reciprocal, RECIP_IEEE>;
+def : Expand<(fsub f32:$a, $b), (fadd $a, (fneg $b))>;
+def : Pat<(copysign f32:$a, $sign), (BFI_INT 0x7fffffff, $a, $sign)>;
+def : Pat<(fma f32:$a, $b, $c), (FMA $a, $b, $c)>;
+
+// MULADD_IEEE rounds twice, so it is always allowed.
+def : Pat<(fadd (fmul f32:$a, $b):$product, $c), (MULADD_IEEE $a, $b, $c)>, When<(one_use $product)>;
+def : Pat<(fadd (fneg (fmul f32:$a, $b):$product):$negated, $c), (MULADD_IEEE (MOV_NEGATED $a), $b, $c)>,
+      When<(and (one_use $product), (one_use $negated))>;
+
+// Division, within 2.5 ulp. A huge divisor is scaled, since its reciprocal would be flushed to zero.
+
+def : Expand<(fdiv f32:$a, $b),
+             (seq (f32 (select (fsetogt (fabs $b), (fp "1e30")), (fp "0.25"), (fp "1"))):$scale,
+                  (fmul (fmul $a, (reciprocal (fmul $b, $scale))), $scale))>;
+def : Expand<(fdiv f32:$a, $b), (fmul $a, (reciprocal $b))>, When<(or arcp, afn)>;
+def : Expand<(fdiv f32:$a, imm:$b), (fmul $a, (fdiv (fp "1"), $b))>,
+      When<(setult (sub (and $b, 0x7fffffff), 0x01000000), 0x7d000000)>;
+def : Expand<(f32 (fdiv (fp "1"), $b)), (reciprocal $b)>;
+
+class OfFloat<string name> : Intrinsic<name, (outs f32:$d), (ins f32:$a)>;
+def : Unary<f32, OfFloat<"r600.recipsqrt.ieee">, RECIPSQRT_IEEE>;
+def : Unary<f32, OfFloat<"r600.recipsqrt.clamped">, RECIPSQRT_CLAMPED>;
+def : Unary<f32, OfFloat<"amdgcn.rsq">, RECIPSQRT_IEEE>;
+def : Unary<f32, OfFloat<"amdgcn.exp2">, EXP_IEEE>;
+def : Unary<f32, OfFloat<"amdgcn.log">, LOG_IEEE>;
+
+// SIN and COS take turns, from -0.5 to 0.5. Taking away the nearest whole turn keeps small angles accurate.
+
+def sin_of_turns : OfFloat<"">;
+def cos_of_turns : OfFloat<"">;
+def : Unary<f32, sin_of_turns, SIN>;
+def : Unary<f32, cos_of_turns, COS>;
+def turns : Fragment<(ins $x), (fmul $x, (fp "0.15915494309189535"))>;
+def : Expand<(fsin f32:$x), (sin_of_turns (fsub (turns $x), (frint (turns $x))))>;
+def : Expand<(fcos f32:$x), (cos_of_turns (fsub (turns $x), (frint (turns $x))))>;
+
+def : Expand<(flog f32:$x), (fmul (flog2 $x), (fp "0.6931471805599453"))>;
+def : Expand<(flog10 f32:$x), (fmul (flog2 $x), (fp "0.3010299956639812"))>;
+
+// The power of a base whose logarithm is `head` + `tail`. `head` and the top of `x` have 12 bits each, so their
+// product is exact, and what is left is small. `limit` is past where the result overflows.
+multiclass Power<Node op, string logarithm, string head, string tail, string limit> {
+  def : Expand<(op f32:$x), (fexp2 (fmul $x, (fp logarithm)))>, When<(value afn)>;
+  def : Expand<(op f32:$x),
+               (seq (select (fsetogt (fabs $x), (fp limit)), (copysign (fp limit), $x), $x):$bounded,
+                    (f32 (bitcast (i32 (and (bitcast $bounded), -4096)))):$top,
+                    (fmul $top, (fp head)):$exact,
+                    (fadd (fmul (fsub $bounded, $top), (fp head)), (fmul $bounded, (fp tail))):$rest,
+                    (frint (fmul (fadd $exact, $rest), (fp "0.5"))):$half_whole,
+                    (fexp2 $half_whole):$scale,
+                    (fmul (fmul (fexp2 (fadd (fsub $exact, (fadd $half_whole, $half_whole)), $rest)), $scale), $scale))>;
+}
+defm : Power<fexp, "1.4426950408889634", "1.4423828125", "0.0003122283889634", "100">;
+defm : Power<fexp10, "3.321928094887362", "3.3212890625", "0.000639032387362", "44">;
+
+// The sign comes from an odd exponent. A negative base has no fractional power.
+def : Expand<(fpow f32:$x, $y),
+             (seq (fexp2 (fmul $y, (flog2 (fabs $x)))):$size,
+                  (fsetoeq (ftrunc $y), $y):$is_whole,
+                  (fmul $y, (fp "0.5")):$half_y,
+                  (select (and $is_whole, (fsetune (ftrunc $half_y), $half_y)), (copysign $size, $x), $size):$signed,
+                  (and (fsetolt $x, (fp "0")), (fsetogt $x, (fp "-inf")), (not $is_whole)):$is_invalid,
+                  (or (fsetoeq $y, (fp "0")), (fsetoeq $x, (fp "1")),
+                      (and (fsetoeq $x, (fp "-1")), (fsetoeq (fabs $y), (fp "inf")))):$is_one,
+                  (select $is_one, (fp "1"), (select $is_invalid, (fp "NaN"), $signed)))>;
+
+// The series is for where 1 - 2 / (e^2x + 1) would cancel.
+def : Expand<(ftanh f32:$x),
+             (seq (fmul $x, $x):$square,
+                  (fadd (fmul (fadd (fmul (fadd (fmul (fadd (fmul $square, (fp "-0.00570498872745")), (fp "0.0206390887954")),
+                                                      $square), (fp "-0.0537397155531")),
+                                          $square), (fp "0.133314422036")),
+                              $square), (fp "-0.333332819422")):$series,
+                  (fsub (fp "1"), (fmul (reciprocal (fadd (fexp (fabs (fadd $x, $x))), (fp "1"))), (fp "2"))):$far,
+                  (copysign (select (fsetolt (fabs $x), (fp "0.625")), (fadd (fmul (fmul $series, $square), $x), $x), $far),
+                            $x))>;
+
+def dot4 : Intrinsic<"r600.dot4", (outs f32:$d), (ins v4f32:$a, v4f32:$b)>;
+def product_of : Fragment<(ins $a, $b), (f32 (fmul (bitcast (i32 $a)), (bitcast (i32 $b))))>;
+def dot2 : Fragment<(ins $a, $b), (fadd (product_of (lo (i64 $a)), (lo (i64 $b))), (product_of (hi $a), (hi $b)))>;
+def : Expand<(dot4 $a, $b),
+             (seq (i128 (bitcast $a)):$x, (i128 (bitcast $b)):$y, (fadd (dot2 (lo $x), (lo $y)), (dot2 (hi $x), (hi $y))))>;
+
+// Conversions. Before Cayman, those to integers do not truncate by themselves.
+
+def : Pat<(f32 (sitofp i32:$a)), (INT_TO_FLT $a)>;
+def : Pat<(f32 (uitofp i32:$a)), (UINT_TO_FLT $a)>;
+def : Pat<(f32 (uitofp (and i32:$a, 255))), (UBYTE0_FLT $a)>;
+multiclass ToInteger<Node op, Inst inst> {
+  def : Pat<(i32 (op f32:$a)), (inst $a)>, Requires<[IsCayman]>;
+  def : Pat<(i32 (op f32:$a)), (inst (TRUNC $a))>;
+}
+defm : ToInteger<fptosi, FLT_TO_INT>;
+defm : ToInteger<fptoui, FLT_TO_UINT>;
+
+def to_half : Own<(ins f32:$a)>;
+def from_half : Intrinsic<"", (outs f32:$d), (ins i32:$a)>;
+def : Pat<(to_half $a), (FLT32_TO_FLT16 $a)>;
+def : Pat<(from_half $a), (FLT16_TO_FLT32 $a)>;
+def : Expand<(f16 (fptrunc f32:$x)), (bitcast (i16 (trunc (to_half $x))))>;
+def : Expand<(f32 (fpext f16:$x)), (from_half (anyext (i16 (bitcast $x))))>;
+
+// The product of two halves is exact as a float, and Knuth's two-sum gives what the sum lost.
+def : Expand<(fma f16:$a, $b, $c),
+             (seq (f32 (fmul (fpext $a), (fpext $b))):$product, (f32 (fpext $c)):$addend,
+                  (fadd $product, $addend):$sum, (fsub $sum, $product):$added,
+                  (fadd (fsub $product, (fsub $sum, $added)), (fsub $addend, $added)):$lost,
+                  (fsetone $lost, (fp "0")):$is_inexact,
+                  (is_negative (xor (i32 (bitcast $sum)):$bits, (bitcast $lost))):$is_opposed,
+                  (fptrunc (f32 (bitcast (to_odd $bits, $is_inexact, (and $is_inexact, $is_opposed))))))>;
+
+defvar NoDoubles = (refuse "`double` can be loaded, stored and passed, but arithmetic on it is not supported");
+foreach op = [fadd, fsub, fmul, fdiv, frem, fminnum, fmaxnum, fminimum, fmaximum, fpow] in
+  def : Expand<(op f64:$a, $b), NoDoubles>;
+foreach op = [fsqrt, ffloor, fceil, ftrunc, frint, fround, fsin, fcos, fexp2, flog2, fptosi, fptoui, fptrunc] in
+  def : Expand<(op f64:$a), NoDoubles> { let Priority = 1; }
+foreach op = [sitofp, uitofp, fpext] in
+  def : Expand<(f64 (op $a)), NoDoubles> { let Priority = 1; }
