@@ -71,6 +71,9 @@ foreach property = ["num_samples", "num_mipmap_levels"] in
 foreach kind = [["texture", "texref"], ["surface", "surfref"], ["sampler", "samplerref"]] in
   def : Plain<"istypep." # kind[0], [i1], [Reg<[i64]>], "istypep." # kind[1]>, Since<30, 40>;
 
-// The address of a texture or a surface is its handle.
-defm : Alias<"texsurf.handle.internal", [i64], [Pointer<Global, i64>], (zext $a0)>;
-defm : Alias<"texsurf.handle", [i64], [text, Pointer<Global, i64>], (zext $a1)>;
+// The name of a texture or a surface gives its handle, but only in a `mov.u64`.
+def handle_of : IntrinsicInst<"", (outs i64:$d), (ins symbol:$name), "mov.u64 $d, $name;">;
+def get_handle : Intrinsic<"nvvm.texsurf.handle.internal", (outs i64:$d), (ins Pointer<Global, i64>:$variable)>;
+def : Expand<(get_handle symbol:$name), (handle_of $name)>;
+def : Expand<(get_handle $address), (refuse "only a global variable has a handle")>;
+defm : Alias<"texsurf.handle", [i64], [text, Pointer<Global, i64>], (get_handle (i64 $a1))>;
