@@ -113,7 +113,7 @@ impl Builder<'_> {
             let mut types: Vec<Type> =
                 operands.iter().skip(node.op.is_access().into()).map(|&operand| self.ty(operand)).collect();
             types.push(node.ty);
-            types.retain(|ty| ty.is_primitive());
+            types.retain(|&ty| ty.is_primitive() || ty == Type::B128);
             types.dedup();
             let types: Vec<String> = types.iter().map(|ty| format!(" `{ty}`")).collect();
             let space =
@@ -131,11 +131,31 @@ impl Builder<'_> {
             return self.refuse(format!("{what} {fault}"));
         }
         // Start from all features, and give up each one that the node can do without.
-        let (mut features, mut needs) = (Features::MAX, vec![]);
+        let (mut features, mut missing, mut needs) = (Features::MAX, 0, vec![]);
         for (index, name) in self.description.features.iter().enumerate().filter(|(index, _)| !self.has(1 << index)) {
-            if is_legal(features & !(1 << index)) { features &= !(1 << index) } else { needs.push(*name) }
+            if is_legal(features & !(1 << index)) {
+                features &= !(1 << index);
+            } else {
+                missing |= 1 << index;
+                needs.extend(name.split(" and "));
+            }
         }
+        let needs = without_older_versions(needs);
         let message = format!("{what} needs {}; compiling for {}", needs.join(" and "), self.target.chip());
-        Err(Error::unsupported(self.place, message).for_want_of(features & !self.features()))
+        Err(Error::unsupported(self.place, message).for_want_of(missing))
     }
+}
+
+/// Of texts that differ only in a final number, such as `v8.0` and `v8.3`, keeps the one with the highest.
+fn without_older_versions(texts: Vec<&str>) -> Vec<&str> {
+    let stem = |text: &str| text.trim_end_matches(|last: char| last == '.' || last.is_ascii_digit()).len();
+    let mut kept: Vec<&str> = vec![];
+    for text in texts {
+        match kept.iter_mut().find(|other| other[..stem(other)] == text[..stem(text)]) {
+            Some(other) if (other.len(), *other) < (text.len(), text) => *other = text,
+            Some(_) => {}
+            None => kept.push(text),
+        }
+    }
+    kept
 }

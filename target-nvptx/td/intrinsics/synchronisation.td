@@ -88,7 +88,8 @@ def : Plain<"nanosleep", [], [i32], "nanosleep.u32", writes>, Since<70, 63>;
 // Threads, grids and clusters.
 
 def : Together<"exit", [], []>;
-def : Plain<"pm.event.mask", [], [Imm<i16>], "pmevent.mask", writes>;
+def signal_events : IntrinsicInst<"", (outs), (ins Imm<i32>:$mask), "pmevent.mask $mask;", writes>;
+defm : Alias<"pm.event.mask", [], [Imm<i16>], (signal_events (zext $a0)), writes>;
 def : Plain<"griddepcontrol.launch.dependents", [], [], "griddepcontrol.launch_dependents", writes>, Since<90, 78>;
 def : Plain<"griddepcontrol.wait", [], [], effect = writes>, Since<90, 78>;
 def RegisterCount : Imm<i32, (and (setuge $imm, 24), (setule $imm, 256), (seteq (and $imm, 7), 0))>;

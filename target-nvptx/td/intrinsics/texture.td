@@ -16,16 +16,17 @@ def Plane : Geometry<"2d", 2>;
 defvar Flat = [Geometry<"1d", 1>, Geometry<"1d", 1, true>, Plane, Geometry<"2d", 2, true>, Geometry<"3d", 3>];
 class Position<Geometry geometry, ValueType type> : Padded<geometry.Index # !listsplat(type, geometry.Dimensions), "at">;
 
+def WithSampler : Part<(ins i64:$texture, i64:$sampler), "$texture, $sampler">;
 class Fetch<string name, string mnemonic, string texel, Part handles, Geometry geometry, string coordinate, Part detail = Absent,
             Part position = Position<geometry, !if(!eq(coordinate, ".f32"), f32, i32)>,
             Part result = Several<!if(!eq(texel, "f32"), f32, i32), 4, "d">>
     : Nvvm<name # ".v4" # texel # coordinate, result.Ins, !con(handles.Ins, position.Ins, detail.Ins),
            mnemonic # geometry.Mode # ".v4." # texel # coordinate # " " # result.Text # ", [" # handles.Text # ", " # position.Text #
-           "]" # !if(!empty(detail.Text), "", ", ") # detail.Text # ";", reads>;
+           "]" # !if(!empty(detail.Text), "", ", ") # detail.Text # ";", reads>,
+      Requires<!if(!or(!eq(handles, WithSampler), !and(geometry.IsCube, !eq(mnemonic, "tex.grad"))), [Ptx<43>], [])>;
 
 foreach unified = ["", ".unified"] in {
-  defvar handles = !if(!empty(unified), Part<(ins i64:$texture, i64:$sampler), "$texture, $sampler">,
-                       Part<(ins i64:$texture), "$texture">);
+  defvar handles = !if(!empty(unified), WithSampler, Part<(ins i64:$texture), "$texture">);
   foreach texel = ["f32", "s32", "u32"] in {
     foreach geometry = Flat # [Geometry<"cube", 3>, Geometry<"cube", 3, true>] in {
       defvar name = "tex" # unified # geometry.Name;
@@ -33,8 +34,7 @@ foreach unified = ["", ".unified"] in {
       foreach coordinate = !if(geometry.IsCube, [".f32"], [".f32", ".s32"]) in
         def : Fetch<name, "tex", texel, handles, geometry, coordinate>;
       def : Fetch<name # ".level", "tex.level", texel, handles, geometry, ".f32", One<f32, "level">>;
-      def : Fetch<name # ".grad", "tex.grad", texel, handles, geometry, ".f32", Joined<[Padded<slope, "dx">, Padded<slope, "dy">]>>,
-            Requires<!if(geometry.IsCube, [Ptx<43>], [])>;
+      def : Fetch<name # ".grad", "tex.grad", texel, handles, geometry, ".f32", Joined<[Padded<slope, "dx">, Padded<slope, "dy">]>>;
     }
     foreach component = [".r", ".g", ".b", ".a"] in
       def : Fetch<"tld4" # unified # component # ".2d", "tld4" # component, texel, handles, Plane, ".f32">;
@@ -55,7 +55,8 @@ foreach geometry = Flat in {
         def : Nvvm<"suld" # name, data.Ins, operands, "suld.b" # form # data.Text # ", " # address # ";", reads>;
         // A formatted store converts its words to what the surface holds.
         foreach store = !if(!and(!eq(type, i32), !eq(outside, ".trap")), ["sust.b", "sust.p"], ["sust.b"]) in
-          def : Nvvm<store # name, (outs), !con(operands, data.Ins), store # form # address # ", " # data.Text # ";", writes>;
+          def : Nvvm<store # name, (outs), !con(operands, data.Ins), store # form # address # ", " # data.Text # ";", writes>,
+                Requires<!if(!and(!eq(store, "sust.p"), !size(geometry.Index)), [Ptx<41>], [])>;
       }
     }
 }
