@@ -112,7 +112,9 @@ class Approximate<string mnemonic, Node op> : Unary<mnemonic # ".approx${Ftz}.f3
 class IfAllowed : When<(value afn)>;
 
 def DIV_APPROX : FloatBinary<"div.approx", fdiv, F32>, IfAllowed;
-def RCP_APPROX : Inst<(outs f32:$d), (ins f32:$a), "rcp.approx${Ftz}.f32 $d, $a;", (fdiv (fp "1"), $a)>, IfAllowed;
+def RCP_APPROX : Inst<(outs f32:$d), (ins f32:$a), "rcp.approx${Ftz}.f32 $d, $a;", (fdiv (fp "1"), $a)>, IfAllowed {
+  let Priority = 1;
+}
 def SQRT_APPROX : Approximate<"sqrt", fsqrt>, IfAllowed;
 def SIN_APPROX : Approximate<"sin", fsin>, IfAllowed;
 def COS_APPROX : Approximate<"cos", fcos>, IfAllowed;
@@ -124,3 +126,5 @@ foreach function = ["sin", "cos", "tanh", "exp2", "log2", "exp", "exp10", "log",
   def : Expand<(!cast<Node>("f" # function) $x),
                (refuse !strconcat("PTX has no exact `", function, "`; call libdevice's `__nv_", function, "` instead"))>;
 def : Expand<(fpow $x, $y), (refuse "PTX has no exact `pow`; call libdevice's `__nv_pow` instead")>;
+
+def : Lacks<[], [f128], "PTX can move an `fp128`, but has no arithmetic on it">;

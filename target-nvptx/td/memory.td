@@ -100,3 +100,5 @@ foreach type = [i32, i64] in {
   def STACKSAVE_#type : Inst<(outs type:$d), (ins), "stacksave.u" # type.Bits # " $d;", (stacksave)>, Since<52, 73>;
   def STACKRESTORE_#type : Inst<(outs), (ins type:$a), "stackrestore.u" # type.Bits # " $a;", (stackrestore $a)>, Since<52, 73>;
 }
+
+def : Lacks<[dynamic_alloca, stacksave, stackrestore], [], "older versions of PTX have only a stack of fixed size">;

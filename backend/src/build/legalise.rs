@@ -104,17 +104,17 @@ impl Builder<'_> {
 
     #[cold]
     pub(super) fn refuse_node<T>(&self, node: &Node, operands: &[Value]) -> Result<T> {
+        let mut types: Vec<Type> =
+            operands.iter().skip(node.op.is_access().into()).map(|&operand| self.ty(operand)).collect();
+        types.push(node.ty);
+        types.retain(|&ty| ty.is_primitive() || ty == Type::B128);
+        types.dedup();
         let what = if node.op == Op::Intrinsic {
             match self.description.intrinsics[node.data as usize].name {
                 "" => "this operation".into(),
                 name => format!("`llvm.{name}`"),
             }
         } else {
-            let mut types: Vec<Type> =
-                operands.iter().skip(node.op.is_access().into()).map(|&operand| self.ty(operand)).collect();
-            types.push(node.ty);
-            types.retain(|&ty| ty.is_primitive() || ty == Type::B128);
-            types.dedup();
             let types: Vec<String> = types.iter().map(|ty| format!(" `{ty}`")).collect();
             let space =
                 if node.op.is_access() { format!(" in address space {}", node.access().space) } else { String::new() };
@@ -126,6 +126,9 @@ impl Builder<'_> {
         }
         let is_legal = |features| self.is_legal_with(features, &bare, &registers);
         if !is_legal(Features::MAX) {
+            if let Some(reason) = self.description.reason_for(node.op, &types) {
+                return self.refuse(format!("{what} is not supported: {reason}"));
+            }
             let is_direct = node.op == Op::Intrinsic && self.description.direct[node.data as usize].is_some();
             let fault = if is_direct { "does not take these constants" } else { "is not supported on this target" };
             return self.refuse(format!("{what} {fault}"));
