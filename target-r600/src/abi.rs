@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use isel_backend::{Builder, Call, Description, Features, Location, Symbol, Target, Usage};
-use isel_ir::{Body, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Value, Variable};
+use isel_ir::{Body, Error, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Value, Variable};
 use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,17 @@ use crate::{Chip, space};
 
 /// The numbers of groups, the global size and the local size come before the arguments.
 const HEADER_BYTES: u64 = 36;
+/// How the names of the intrinsics for images and shaders start.
+const GRAPHICS: [&str; 8] = [
+    "llvm.r600.tex",
+    "llvm.r600.tx",
+    "llvm.r600.dd",
+    "llvm.r600.cube",
+    "llvm.r600.kill",
+    "llvm.r600.store.",
+    "llvm.r600.rat.",
+    "llvm.OpenCL.",
+];
 
 /// Where one kernel's data lies.
 #[derive(Default)]
@@ -192,9 +203,12 @@ impl Target for R600<'_, '_> {
 
     fn answer(&self, body: &Body, call: Value) -> Result<Option<i64>> {
         let graph = &body.graph;
-        let is_implicit = graph[call].op == Op::UnknownIntrinsic
-            && graph.bytes(graph.operand(call, 0)) == b"llvm.r600.implicitarg.ptr"
-            && graph[call].ty == Type::pointer(space::INPUT);
+        let name = if graph[call].op == Op::UnknownIntrinsic { graph.bytes(graph.operand(call, 0)) } else { &[] };
+        if GRAPHICS.iter().any(|prefix| name.starts_with(prefix.as_bytes())) {
+            let message = format!("`{}` is for images or graphics, which are not supported", name.escape_ascii());
+            return Err(Error::unsupported(graph[call].place, message));
+        }
+        let is_implicit = name == b"llvm.r600.implicitarg.ptr" && graph[call].ty == Type::pointer(space::INPUT);
         Ok(is_implicit.then(|| self.frame.borrow().implicit_arguments as i64))
     }
 }

@@ -149,10 +149,6 @@ def : Expand<(fma f16:$a, $b, $c),
                   (is_negative (xor (i32 (bitcast $sum)):$bits, (bitcast $lost))):$is_opposed,
                   (fptrunc (f32 (bitcast (to_odd $bits, $is_inexact, (and $is_inexact, $is_opposed))))))>;
 
-defvar NoDoubles = (refuse "`double` can be loaded, stored and passed, but arithmetic on it is not supported");
-foreach op = [fadd, fsub, fmul, fdiv, frem, fminnum, fmaxnum, fminimum, fmaximum, fpow] in
-  def : Expand<(op f64:$a, $b), NoDoubles>;
-foreach op = [fsqrt, ffloor, fceil, ftrunc, frint, fround, fsin, fcos, fexp2, flog2, fptosi, fptoui, fptrunc] in
-  def : Expand<(op f64:$a), NoDoubles> { let Priority = 1; }
-foreach op = [sitofp, uitofp, fpext] in
-  def : Expand<(f64 (op $a)), NoDoubles> { let Priority = 1; }
+def : Lacks<[], [f64], "`double` can be loaded, stored and passed, but there is no arithmetic on it">;
+def : Lacks<[], [f128], "there is no arithmetic on `fp128`">;
+def : Lacks<[fma], [f32], "only cypress and cayman have a fused multiply-add; `llvm.fmuladd` works on every chip">;

@@ -171,3 +171,10 @@ foreach op = [to_generic, from_generic] in
   def : Expand<(i32 (op $address)), NoFlatSpace>;
 def : Expand<(i32 (dynamic_alloca $size)),
              (refuse "a dynamic `alloca` is not supported, since private memory is held in registers")>;
+def : Lacks<[stacksave, stackrestore], [], "private memory is held in registers, so the stack has a fixed size">;
+
+// Graphics.
+
+defvar NoGraphics = (refuse "constant buffers other than the kernel's input are for graphics, which is not supported");
+foreach type = [i32, f32] in
+  def : Expand<(type (load $address)), NoGraphics>, When<(setugt space, Input)>;

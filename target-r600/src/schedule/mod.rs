@@ -20,6 +20,8 @@ const MAX_CLAUSE_SLOTS: u32 = 128;
 /// Five instructions and four literals.
 const MAX_GROUP_SLOTS: u32 = 7;
 const MAX_FETCHES: usize = 16;
+/// Each holds up to two registers in channel x.
+const MAX_WAITING_WRITES: usize = 4;
 
 /// How far the scheduler may stray from the input's order.
 #[derive(Clone, Copy)]
@@ -86,19 +88,23 @@ impl Scheduler<'_> {
         (self.horizon, self.clause_slots) = (0, 0);
         while self.out.len() < self.instructions.len() {
             self.widen_window();
-            let (mut has_alu, mut has_fetch, mut has_feeder) = (false, false, false);
+            let (mut has_alu, mut has_fetch, mut has_feeder, mut writes) = (false, false, false, 0);
             for &index in &self.ready {
                 let instruction = &self.instructions[index as usize];
                 has_alu |= instruction.is_alu();
+                writes += usize::from(instruction.unit() == Unit::Rat);
                 has_fetch |= instruction.unit() == Unit::Fetcher;
                 has_feeder |= instruction.is_alu() && self.dependencies.nodes[index as usize].feeds_fetch;
             }
-            // Each change of clause costs, so fetches wait for the addresses of others, and writes for the ALU to run dry.
-            if self.follower.is_some() || has_feeder || has_alu && !has_fetch {
+            // Each change of clause costs, so fetches wait for the addresses of others, and writes for each other.
+            let can_wait = has_feeder || has_alu && !has_fetch;
+            if self.follower.is_some() || can_wait && writes < MAX_WAITING_WRITES {
                 self.group();
             } else {
                 while self.memory_clause(Unit::Rat, 1) {}
-                self.memory_clause(Unit::Fetcher, MAX_FETCHES);
+                if !can_wait {
+                    self.memory_clause(Unit::Fetcher, MAX_FETCHES);
+                }
             }
         }
         self.step += 1;
