@@ -43,6 +43,12 @@ impl Error {
         self
     }
 
+    /// Adds a line to the message.
+    pub fn with_note(mut self, note: impl fmt::Display) -> Error {
+        self.0.2 += &format!("\n{note}");
+        self
+    }
+
     pub fn missing_features(&self) -> u128 {
         self.0.3
     }
@@ -51,7 +57,7 @@ impl Error {
         self.0.0
     }
 
-    /// The byte of the input that the error is about; none for a wrong option.
+    /// The byte, counted through all inputs, that the error is about; none for a wrong option.
     pub fn offset(&self) -> Option<usize> {
         self.0.1.map(|offset| offset as usize)
     }

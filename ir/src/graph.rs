@@ -99,6 +99,32 @@ impl Graph {
         value
     }
 
+    /// Adds a floating node with no operands.
+    #[inline]
+    pub fn push_leaf(&mut self, op: Op, ty: Type, data: u64, place: u32) -> Value {
+        self.push(Node::new(op, ty, place).with_flags(Flags::FLOATING).with_data(data), &[])
+    }
+
+    /// Adds `zeroinitializer`, or `undef`.
+    pub fn push_zero(&mut self, ty: Type, is_undefined: bool, place: u32) -> Value {
+        let is_small = ty.is_pointer() || (ty.is_int() || ty.is_float()) && ty.bits() <= 64;
+        let zero = self.push_leaf(if is_small { Op::Const } else { Op::Zero }, ty, 0, place);
+        self[zero].flags.set(Flags::UNDEFINED, is_undefined);
+        zero
+    }
+
+    /// Adds an integer or a float from at least as many little-endian bytes as it has.
+    pub(crate) fn push_number(&mut self, ty: Type, bytes: &[u8], place: u32) -> Value {
+        let mut bytes = bytes[..ty.bits().div_ceil(8) as usize].to_vec();
+        if let Some(last) = bytes.last_mut() {
+            *last &= 0xff >> (ty.bits().wrapping_neg() % 8);
+        }
+        if ty.bits() > 64 {
+            return self.push_bytes(ty, place, &bytes);
+        }
+        self.push_leaf(Op::Const, ty, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), place)
+    }
+
     /// Adds a floating `Bytes` node.
     pub fn push_bytes(&mut self, ty: Type, place: u32, bytes: &[u8]) -> Value {
         let data = (self.bytes.len() as u64) << 32 | bytes.len() as u64;

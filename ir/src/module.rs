@@ -1,12 +1,14 @@
 //! Everything in a module but the bodies of its functions.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
 use crate::builtins::{self, Builtin};
-use crate::{DataLayout, Error, Graph, Intrinsic, Result, Types, Value, verify};
+use crate::link::Input;
+use crate::{DataLayout, DebugInfo, Error, Graph, Intrinsic, Result, Role, Types, Value, verify};
 
 /// A name or a string of the input, which need not be UTF-8.
 pub type Text<'a> = Cow<'a, [u8]>;
@@ -21,17 +23,19 @@ pub struct Environment {
     pub scopes: &'static [&'static str],
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Module<'a> {
-    pub(crate) text: &'a [u8],
+    pub(crate) inputs: Vec<Arc<Input<'a>>>,
+    /// The place after the last input.
+    pub(crate) end: u32,
     pub(crate) environment: Environment,
     pub triple: Option<Text<'a>>,
     /// The lines of `module asm`.
     pub assembly: Vec<Text<'a>>,
     pub types: Types,
-    /// In order of first mention. A `Symbol` node holds an index into this.
+    /// For each input, its variables, functions and aliases. A `Symbol` node holds an index into this.
     pub globals: Vec<Global<'a>>,
-    pub(crate) names: FxHashMap<Text<'a>, u32>,
+    pub debug: DebugInfo<'a>,
     /// Initialisers and the constants in metadata.
     pub constants: Graph,
     pub(crate) attribute_groups: FxHashMap<u64, Vec<(Text<'a>, Text<'a>)>>,
@@ -39,13 +43,14 @@ pub struct Module<'a> {
     pub(crate) metadata: FxHashMap<u64, Vec<Metadata<'a>>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Global<'a> {
     pub name: Text<'a>,
     pub place: u32,
     pub linkage: Linkage,
     pub space: u32,
     pub kind: GlobalKind<'a>,
+    pub is_from_library: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -65,16 +70,18 @@ pub enum Linkage {
     ExternWeak,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum GlobalKind<'a> {
     /// Mentioned, and not yet defined.
     Undefined,
     Variable(Variable),
     Function(Function<'a>),
     Alias(Value),
+    /// Another input's global of the same name stands for it.
+    Replaced(usize),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub ty: Type,
     pub initializer: Option<Value>,
@@ -83,23 +90,28 @@ pub struct Variable {
     pub align: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function<'a> {
     pub result: Parameter,
     pub parameters: Vec<Parameter>,
     pub variadic: bool,
     pub is_kernel: bool,
     pub attributes: Attributes<'a>,
-    pub(crate) body: Option<BodyText>,
+    pub(crate) body: Option<BodySource>,
     pub(crate) builtin: Option<Builtin>,
 }
 
-/// The offsets of a function's parameter list, its opening brace, and what follows its body.
+/// Where a function's body is.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BodyText {
-    pub parameters: usize,
-    pub open: usize,
-    pub end: usize,
+pub(crate) struct BodySource {
+    pub input: usize,
+    /// The places that it takes. Text starts at the parameter list.
+    pub start: u32,
+    pub end: u32,
+    /// In text, the place of the opening brace. In a built program, the function's index.
+    pub detail: u32,
+    /// About how many bytes it would take as text.
+    pub weight: u32,
 }
 
 impl Function<'_> {
@@ -107,9 +119,9 @@ impl Function<'_> {
         self.body.is_some()
     }
 
-    /// The size of the body's text, as a measure of the work that it takes.
+    /// About the size of the body as text, as a measure of the work that it takes.
     pub fn body_bytes(&self) -> usize {
-        self.body.map_or(0, |body| body.end - body.open)
+        self.body.map_or(0, |body| body.weight as usize)
     }
 
     pub fn prototype(&self) -> Prototype<'_> {
@@ -127,7 +139,7 @@ pub struct Prototype<'a> {
 }
 
 /// A function's own attributes and the groups that it names. One without a value has an empty one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Attributes<'a> {
     pub(crate) own: Vec<(Text<'a>, Text<'a>)>,
     pub(crate) groups: Vec<u64>,
@@ -159,7 +171,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Metadata<'a> {
     Reference(u64),
     Tuple(Vec<Metadata<'a>>),
@@ -175,31 +187,24 @@ impl<'a> Module<'a> {
     pub fn bind(&mut self, environment: Environment) -> Result<()> {
         self.environment = environment;
         self.types.seal(environment.data_layout)?;
-        for global in &mut self.globals {
-            match &mut global.kind {
-                GlobalKind::Undefined => return Err(global.undefined()),
-                GlobalKind::Function(function) if global.name.starts_with(b"llvm.") => {
-                    if function.has_body() {
-                        return Err(Error::invalid(global.place, "an intrinsic cannot be defined"));
-                    }
-                    function.builtin = Some(builtins::recognise(&global.name, environment.intrinsics));
-                }
-                _ => {}
+        self.finish_linking();
+        self.debug.resolve_scopes();
+        for global in self.globals.iter_mut().filter(|global| global.name.starts_with(b"llvm.")) {
+            let GlobalKind::Function(function) = &mut global.kind else { continue };
+            if function.has_body() {
+                return Err(Error::invalid(global.place, "an intrinsic cannot be defined"));
             }
+            function.builtin = Some(builtins::recognise(&global.name, environment.intrinsics));
         }
         verify::module(self)
-    }
-
-    pub fn find(&self, name: &str) -> Option<usize> {
-        self.names.get(name.as_bytes()).map(|&index| index as usize)
     }
 
     pub fn function(&self, index: usize) -> Option<&Function<'a>> {
         if let GlobalKind::Function(function) = &self.globals[index].kind { Some(function) } else { None }
     }
 
-    pub fn is_in_library(&self, _function: &Function) -> bool {
-        false
+    pub fn is_in_library(&self, function: &Function) -> bool {
+        function.body.is_some_and(|body| self.inputs[body.input].role == Role::Library)
     }
 
     /// The indices of the functions that have bodies.
@@ -256,13 +261,30 @@ impl Graph {
     }
 }
 
-impl Global<'_> {
+impl<'a> Global<'a> {
+    pub(crate) fn new(name: Text<'a>, place: u32, kind: GlobalKind<'a>) -> Global<'a> {
+        Global { name, place, linkage: Linkage::External, space: 0, kind, is_from_library: false }
+    }
+
     /// The name, for messages.
     pub fn shown(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.name)
     }
 
-    fn undefined(&self) -> Error {
-        Error::invalid(self.place, format!("`@{}` is not defined", self.shown()))
+    pub fn is_defined(&self) -> bool {
+        match &self.kind {
+            GlobalKind::Variable(variable) => variable.initializer.is_some(),
+            GlobalKind::Function(function) => function.has_body(),
+            GlobalKind::Alias(_) => true,
+            GlobalKind::Undefined | GlobalKind::Replaced(_) => false,
+        }
+    }
+}
+
+impl Environment {
+    pub(crate) fn scope(&self, name: &[u8], place: u32) -> Result<u8> {
+        let unknown =
+            || Error::unsupported(place, format!("unknown scope; this target has \"{}\"", self.scopes.join("\", \"")));
+        self.scopes.iter().position(|scope| scope.as_bytes() == name).map(|index| index as u8).ok_or_else(unknown)
     }
 }

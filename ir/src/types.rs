@@ -62,7 +62,9 @@ struct Entry {
 pub struct Types {
     entries: Vec<Entry>,
     literals: FxHashMap<Composite, Type>,
-    named: FxHashMap<Box<[u8]>, Type>,
+    /// For each input, its names of types; and which input is being read.
+    named: Vec<FxHashMap<Box<[u8]>, Type>>,
+    input: usize,
     pub data_layout: DataLayout,
     /// Whether all named types are known, so that a new type can be measured at once.
     is_sealed: bool,
@@ -91,15 +93,24 @@ impl Types {
         Ok(ty)
     }
 
+    pub(crate) fn start_input(&mut self) {
+        self.input = self.named.len();
+        self.named.push(Default::default());
+    }
+
+    pub(crate) fn select_input(&mut self, input: usize) {
+        self.input = input;
+    }
+
     pub(crate) fn named(&mut self, name: &[u8], place: u32) -> Result<Type> {
-        if let Some(&ty) = self.named.get(name) {
+        if let Some(&ty) = self.named[self.input].get(name) {
             return Ok(ty);
         }
         let ty = self.add(Composite::Opaque, Some(name), place);
         if self.is_sealed {
             return Err(self.undefined(ty, place));
         }
-        self.named.insert(name.into(), ty);
+        self.named[self.input].insert(name.into(), ty);
         Ok(ty)
     }
 
@@ -111,7 +122,7 @@ impl Types {
     pub(crate) fn define(&mut self, name: &[u8], ty: Type, place: u32) -> Result<()> {
         let twice = || Error::invalid(place, format!("the type `%{}` is defined twice", name.escape_ascii()));
         let Some(body @ (Composite::Struct { .. } | Composite::Opaque)) = self.composite(ty).cloned() else {
-            return self.named.insert(name.into(), ty).map_or(Ok(()), |_| Err(twice()));
+            return self.named[self.input].insert(name.into(), ty).map_or(Ok(()), |_| Err(twice()));
         };
         let index = self.named(name, place)?.composite_index();
         let entry = index.map(|index| &mut self.entries[index]).filter(|entry| entry.is_pending).ok_or_else(twice)?;

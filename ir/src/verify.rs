@@ -18,7 +18,7 @@ pub(crate) fn module(module: &Module) -> Result<()> {
                 function.builtin.is_some() || checker.is_callable(function.result, &function.parameters)
             }
             GlobalKind::Alias(target) => module.constants[*target].ty.is_pointer(),
-            GlobalKind::Undefined => false,
+            GlobalKind::Undefined | GlobalKind::Replaced(_) => true,
         };
         if matches!(&global.kind, GlobalKind::Function(function) if !function.has_body())
             && !matches!(global.linkage, Linkage::External | Linkage::ExternWeak)

@@ -182,7 +182,7 @@ impl<'a> Parser<'a, '_> {
         loop {
             match self.peek() {
                 b'#' if let Some((group, length)) = self.digits_from(1) => {
-                    attributes.groups.push(group);
+                    attributes.groups.push(self.namespace | group & u64::from(u32::MAX));
                     self.advance(1 + length);
                 }
                 b'"' if !ends(self) => attributes.own.push(self.string_attribute()?),
@@ -220,6 +220,14 @@ impl<'a> Parser<'a, '_> {
         Ok(is_kernel)
     }
 
+    /// The number of a metadata node or an attribute group, as a key in the module.
+    pub(super) fn key(&mut self) -> Result<u64> {
+        let (place, number) = (self.place(), self.number()?);
+        u32::try_from(number)
+            .map(|_| self.namespace | number)
+            .map_err(|_| Error::invalid(place, "this number is too large"))
+    }
+
     pub(super) fn metadata(&mut self) -> Result<Metadata<'a>> {
         self.eat_word("distinct");
         if self.eat_word("null") {
@@ -228,7 +236,7 @@ impl<'a> Parser<'a, '_> {
             return self.typed_constant().map(Metadata::Constant);
         }
         Ok(match self.peek() {
-            b'0'..=b'9' => Metadata::Reference(self.number()?),
+            b'0'..=b'9' => Metadata::Reference(self.key()?),
             b'"' => Metadata::Text(self.string()?),
             b'{' => {
                 self.advance(1);
@@ -244,12 +252,12 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// Reads `!kind !node`, and gives the kind.
-    pub(super) fn attachment(&mut self) -> Result<&'a [u8]> {
+    /// Reads `!kind !node`, and gives both.
+    pub(super) fn attachment(&mut self) -> Result<(&'a [u8], Metadata<'a>)> {
         let kind = self.raw_name()?;
         if self.peek() != b'!' {
             return Err(self.expected("metadata"));
         }
-        self.metadata().map(|_| kind)
+        self.metadata().map(|node| (kind, node))
     }
 }

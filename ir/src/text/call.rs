@@ -3,14 +3,9 @@
 use isel_nodes::{Flags, Op, Type};
 
 use super::function::FunctionParser;
-use crate::builtins::{self, Builtin};
-use crate::{CallSite, Composite, Error, Node, Parameter, Result, Text, Value};
-
-enum Callee<'a> {
-    Value(Value),
-    Builtin(Builtin, Text<'a>),
-    Assembly([Value; 2]),
-}
+use crate::assemble::{Assembler, Callee};
+use crate::builtins;
+use crate::{CallSite, Composite, Error, Node, Parameter, Result, Value};
 
 /// Whether `word` is an attribute that a call may have. Any other word starts the next instruction.
 fn is_call_attribute(word: &[u8]) -> bool {
@@ -60,27 +55,21 @@ impl<'a> FunctionParser<'a, '_> {
         };
         result.ty = node.ty;
         let callee = self.callee(&mut node)?;
-        match callee {
-            Callee::Value(value) => self.stack.push(value),
-            Callee::Assembly(strings) => self.stack.extend(strings),
-            Callee::Builtin(..) => {}
-        }
+        callee.push_operands(&mut self.stack);
         let first = self.arguments.len();
         self.call_arguments()?;
         self.call_attributes()?;
         let fixed = self.fixed_arguments(stated, first, place)?;
-        let value = match callee {
-            Callee::Value(_) => {
-                let site = CallSite { result, arguments: first..self.arguments.len(), fixed };
-                self.calls.push(site);
-                return Ok(Some(self.parser.pop_into(node.with_data(self.calls.len() as u64 - 1), 0)));
-            }
-            Callee::Assembly(_) => Some(self.pop_into(node, 0)),
-            Callee::Builtin(builtin, name) => self.builtin(builtin, &name, node, first)?,
+        let (parser, sites, arguments) = (&mut self.parser, &mut *self.calls, &mut *self.arguments);
+        let mut assembler = Assembler {
+            module: self.module,
+            types: parser.types,
+            graph: parser.graph,
+            stack: &mut parser.stack,
+            sites,
+            arguments,
         };
-        self.arguments.truncate(first);
-        self.stack.clear();
-        Ok(value)
+        assembler.call(callee, node, CallSite { result, arguments: first..assembler.arguments.len(), fixed })
     }
 
     fn callee(&mut self, node: &mut Node) -> Result<Callee<'a>> {
@@ -88,7 +77,7 @@ impl<'a> FunctionParser<'a, '_> {
         if self.peek() == b'@' {
             let (name, module) = (self.global_name()?, self.module);
             if name.starts_with(b"llvm.") {
-                let declared = module.names.get(&name).and_then(|&index| module.function(index as usize)?.builtin);
+                let declared = self.declared(&name).and_then(|index| module.function(index)?.builtin);
                 let builtin = declared.unwrap_or_else(|| builtins::recognise(&name, module.environment.intrinsics));
                 return Ok(Callee::Builtin(builtin, name));
             }
@@ -153,112 +142,5 @@ impl<'a> FunctionParser<'a, '_> {
             return Err(Error::invalid(place, format!("the arguments do not fit `{}`", self.types.show(stated))));
         }
         Ok(variadic.then_some(parameters.len()))
-    }
-
-    /// Makes the nodes for an intrinsic, whose arguments are on the stack.
-    fn builtin(&mut self, builtin: Builtin, name: &[u8], mut node: Node, first: usize) -> Result<Option<Value>> {
-        let (ty, place) = (node.ty, node.place);
-        let misused = || Error::invalid(place, format!("these are not the types of `{}`", name.escape_ascii()));
-        let single = if let [only] = self.stack[..] { Some(only) } else { None };
-        match builtin {
-            Builtin::Node(op, count) => {
-                node.op = op;
-                self.memory_details(&mut node, first);
-                if self
-                    .stack
-                    .get(count..)
-                    .is_none_or(|hints| hints.iter().any(|&hint| self.graph.constant(hint).is_none()))
-                {
-                    return Err(misused());
-                }
-                self.stack.truncate(count);
-            }
-            Builtin::WithOverflow(op, test) => {
-                let operand = self.types.member(ty, 0).filter(|ty| ty.is_primitive()).ok_or_else(misused)?;
-                let second = self.types.member(ty, 1).ok_or_else(misused)?;
-                let parser = &mut self.parser;
-                let result = parser.graph.push(Node::new(op, operand, place), &parser.stack);
-                let overflow = parser.pop_into(Node::new(test, second, place), 0);
-                parser.stack.extend([result, overflow]);
-                node.op = Op::Parts;
-            }
-            Builtin::Rounded(rounding) => {
-                let real = single.ok_or_else(misused)?;
-                let rounded = Node::new(rounding, self.graph[real].ty, place);
-                (self.stack[0], node.op) = (self.graph.push(rounded, &[real]), Op::FpToSi);
-            }
-            Builtin::PointerMask => {
-                let [pointer, mask] = self.stack[..] else { return Err(misused()) };
-                let number = self.graph[mask].ty;
-                self.stack[0] = self.graph.push(Node::new(Op::PtrToInt, number, place), &[pointer]);
-                let masked = self.pop_into(Node::new(Op::And, number, place), 0);
-                self.stack.push(masked);
-                node.op = Op::IntToPtr;
-            }
-            Builtin::Reduce(op) => (node.op, node.data) = (Op::Reduce, op as u64),
-            Builtin::Identity => {
-                self.stack.truncate(1);
-                node.op = Op::Copy;
-            }
-            Builtin::Constant(set) if ty == Type::I1 || ty.is_pointer() => {
-                return Ok(Some(self.leaf(Op::Const, ty, set.into(), place)));
-            }
-            Builtin::Ignored if ty == Type::VOID => return Ok(None),
-            Builtin::Constant(_) | Builtin::Ignored => return Err(misused()),
-            Builtin::FromHalf | Builtin::ToHalf => {
-                let inner;
-                (inner, node.op) = match builtin {
-                    Builtin::FromHalf => (Op::Bitcast, Op::FpExt),
-                    _ => (Op::FpTrunc, Op::Bitcast),
-                };
-                self.stack[0] = self.graph.push(Node::new(inner, Type::F16, place), &[single.ok_or_else(misused)?]);
-            }
-            Builtin::Target(index) => {
-                (node.op, node.data) = (Op::Intrinsic, self.overload(index, ty, first).ok_or_else(misused)? as u64);
-            }
-            Builtin::Unknown => {
-                let name = self.graph.push_bytes(Type::METADATA, place, name);
-                self.stack.insert(0, name);
-                node.op = Op::UnknownIntrinsic;
-            }
-        }
-        Ok(Some(self.pop_into(node, 0)))
-    }
-
-    /// Of the target's intrinsics with the name of the one at `index`, that which has the call's types.
-    fn overload(&self, index: usize, result: Type, first: usize) -> Option<usize> {
-        let intrinsics = self.module.environment.intrinsics;
-        let results = match self.types.composite(result) {
-            Some(Composite::Struct { fields, .. }) => fields,
-            _ if result == Type::VOID => &[][..],
-            _ => std::slice::from_ref(&result),
-        };
-        let operands = || self.arguments[first..].iter().map(|argument| &argument.ty);
-        let mut candidates =
-            (index..intrinsics.len()).take_while(|&at| at == index || intrinsics[at].name == intrinsics[index].name);
-        candidates.find(|&at| intrinsics[at].results == results && operands().eq(intrinsics[at].operands))
-    }
-
-    /// Moves the alignments and the volatility of a memory intrinsic from its arguments into its node.
-    fn memory_details(&mut self, node: &mut Node, first: usize) {
-        let align =
-            |index: usize| self.arguments.get(first + index).map_or(1, |argument| argument.align.clamp(1, 1 << 31));
-        let constant = |index: usize| self.stack.get(index).and_then(|&value| self.graph.constant(value));
-        match node.op {
-            Op::Memcpy | Op::Memmove | Op::Memset => {
-                node.data = align(0) | align(1) << 32;
-                node.flags.set(Flags::VOLATILE, constant(self.stack.len().max(4) - 1) != Some(0));
-            }
-            Op::MaskedLoad | Op::MaskedStore => {
-                let address = usize::from(node.op == Op::MaskedStore);
-                node.data = align(address);
-                // Before LLVM 22 the alignment was an argument.
-                if self.stack.len() == 4 {
-                    node.data = constant(address + 1).filter(|align| align.is_power_of_two()).unwrap_or(1);
-                    self.stack.remove(address + 1);
-                }
-            }
-            _ => {}
-        }
     }
 }

@@ -43,10 +43,7 @@ impl Parser<'_, '_> {
             (_, b"null") if ty.is_pointer() => self.leaf(Op::Const, ty, 0, place),
             (_, b"none") if ty == Type::TOKEN => self.leaf(Op::Zero, ty, 0, place),
             (_, b"zeroinitializer" | b"undef" | b"poison") if ty.is_primitive() || ty.is_composite() => {
-                let is_small = ty.is_pointer() || (ty.is_int() || ty.is_float()) && ty.bits() <= 64;
-                let zero = self.leaf(if is_small { Op::Const } else { Op::Zero }, ty, 0, place);
-                self.graph[zero].flags.set(Flags::UNDEFINED, word != b"zeroinitializer");
-                zero
+                self.graph.push_zero(ty, word != b"zeroinitializer", place)
             }
             (_, b"c") => return self.byte_string(ty, place),
             _ => return self.expression(ty, place),
@@ -57,17 +54,6 @@ impl Parser<'_, '_> {
 
     fn not_of_type(&self, ty: Type) -> Error {
         self.expected(&format!("a value of type `{}`", self.types.show(ty)))
-    }
-
-    fn number_node(&mut self, ty: Type, bytes: &[u8], place: u32) -> Value {
-        let mut bytes = bytes[..ty.bits().div_ceil(8) as usize].to_vec();
-        if let Some(last) = bytes.last_mut() {
-            *last &= 0xff >> (ty.bits().wrapping_neg() % 8);
-        }
-        if ty.bits() > 64 {
-            return self.graph.push_bytes(ty, place, &bytes);
-        }
-        self.leaf(Op::Const, ty, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), place)
     }
 
     fn wide_int(&mut self, ty: Type, place: u32) -> Result<Value> {
@@ -89,7 +75,7 @@ impl Parser<'_, '_> {
                 (*byte, carry) = (carry as u8, carry >> 8);
             }
         }
-        Ok(self.number_node(ty, &bytes, place))
+        Ok(self.graph.push_number(ty, &bytes, place))
     }
 
     fn float(&mut self, ty: Type, place: u32) -> Result<Value> {
@@ -125,7 +111,7 @@ impl Parser<'_, '_> {
         };
         match bits.filter(|bits| bits.unbounded_shr(ty.bits()) == 0) {
             Some(bits) if ty.bits() <= 64 => Ok(self.leaf(Op::Const, ty, bits as u64, place)),
-            Some(bits) => Ok(self.number_node(ty, &bits.to_le_bytes(), place)),
+            Some(bits) => Ok(self.graph.push_number(ty, &bits.to_le_bytes(), place)),
             None => Err(start.expected(&format!("a value of type `{ty}`"))),
         }
     }

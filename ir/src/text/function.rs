@@ -6,57 +6,56 @@ use isel_nodes::{Op, Type};
 
 use super::locals::{Local, Locals};
 use super::{Globals, Lexer, Parser};
-use crate::verify::Verifier;
+use crate::module::BodySource;
+use crate::reader::Lines;
 use crate::{Block, Body, CallSite, Error, Module, Node, Parameter, Result, Types, Value};
 
 /// The data word of a label or a forward reference that has no definition yet.
 const PENDING: u64 = u64::MAX;
 
-/// Reads and verifies the bodies of one module, one at a time.
-pub struct BodyReader<'m, 'a> {
-    module: &'m Module<'a>,
-    /// The module's types, and those that only bodies mention.
-    types: Types,
+/// What is reused from one body to the next.
+#[derive(Default)]
+pub(crate) struct Buffers<'a> {
     locals: Locals<'a>,
     stack: Vec<Value>,
-    verifier: Verifier,
 }
 
-impl<'m, 'a> BodyReader<'m, 'a> {
-    pub fn new(module: &'m Module<'a>) -> Self {
-        let (locals, verifier) = Default::default();
-        BodyReader { module, types: module.types.clone(), locals, stack: vec![], verifier }
-    }
-
-    /// The types that the bodies read so far refer to.
-    pub fn types(&self) -> &Types {
-        &self.types
-    }
-
-    /// Reads the function that is the module's global at `index`.
-    pub fn read(&mut self, index: usize, body: &mut Body) -> Result<()> {
-        let defined = self.module.function(index).and_then(|function| Some((function, function.body?)));
-        let (function, text) =
-            defined.ok_or_else(|| Error::invalid(self.module.globals[index].place, "this has no body"))?;
-        body.clear();
-        let Body { graph, blocks, sites: calls, arguments, .. } = body;
-        self.locals.reset(function.body_bytes());
-        let parser = Parser {
-            lexer: Lexer::new(self.module.text, text.parameters),
-            types: &mut self.types,
-            graph,
-            globals: Globals::Known(self.module),
-            stack: std::mem::take(&mut self.stack),
-            depth: 0,
-        };
-        let (module, locals) = (self.module, &mut self.locals);
-        let mut reader = FunctionParser { parser, module, locals, calls, arguments, pending: 0, has_forwards: false };
-        reader.arguments()?;
-        reader.lexer = Lexer::new(module.text, text.open + 1);
-        reader.blocks(blocks)?;
-        self.stack = reader.parser.stack;
-        self.verifier.body(module, &self.types, function, body)
-    }
+pub(crate) fn read_body<'a>(
+    module: &Module<'a>,
+    text: &'a [u8],
+    source: BodySource,
+    types: &mut Types,
+    body: &mut Body,
+    lines: &mut Lines,
+    Buffers { locals, stack }: &mut Buffers<'a>,
+) -> Result<()> {
+    let (input, Body { graph, blocks, sites: calls, arguments, .. }) = (&module.inputs[source.input], body);
+    locals.reset((source.end - source.start) as usize);
+    let parser = Parser {
+        lexer: Lexer::new(text, input.base, source.start),
+        types,
+        graph,
+        globals: Globals::Known(module, &input.names),
+        stack: std::mem::take(stack),
+        depth: 0,
+        namespace: (source.input as u64) << 52,
+    };
+    let mut reader = FunctionParser {
+        parser,
+        module,
+        locals,
+        calls,
+        arguments,
+        lines,
+        statement: 0,
+        pending: 0,
+        has_forwards: false,
+    };
+    reader.arguments()?;
+    reader.lexer = Lexer::new(text, input.base, source.detail + 1);
+    reader.blocks(blocks)?;
+    *stack = reader.parser.stack;
+    Ok(())
 }
 
 pub(super) struct FunctionParser<'a, 'p> {
@@ -65,6 +64,9 @@ pub(super) struct FunctionParser<'a, 'p> {
     locals: &'p mut Locals<'a>,
     pub calls: &'p mut Vec<CallSite>,
     pub arguments: &'p mut Vec<Parameter>,
+    pub lines: &'p mut Lines,
+    /// The place of the instruction that is being read.
+    pub statement: u32,
     /// How many names are used and not yet defined.
     pending: usize,
     has_forwards: bool,
@@ -141,7 +143,7 @@ impl<'a> FunctionParser<'a, '_> {
         if self.pending > 0 {
             let is_pending = |node: &&Node| matches!(node.op, Op::Forward | Op::Label) && node.data == PENDING;
             let place = self.graph.nodes().iter().find(is_pending).map_or(0, |node| node.place);
-            let name = Lexer::new(self.text, place as usize).raw_name()?;
+            let name = Lexer::new(self.text, self.base, place).raw_name()?;
             return Err(Error::invalid(place, format!("`%{}` is not defined", String::from_utf8_lossy(name))));
         } else if self.has_forwards {
             self.graph.resolve_forwards();
@@ -158,6 +160,7 @@ impl<'a> FunctionParser<'a, '_> {
         }
         let place = self.place();
         let mut name = None;
+        self.statement = place;
         if self.peek() == b'%' {
             name = Some(self.local()?);
             self.expect(b'=')?;

@@ -3,7 +3,8 @@
 use isel_nodes::{Access, Flags, Op, Order, Type};
 
 use super::function::FunctionParser;
-use crate::{Composite, Error, Node, Result, Value};
+use crate::assemble::{constant_compare, result_type};
+use crate::{Composite, Error, Metadata, Node, Result, Value};
 
 #[inline]
 pub(super) fn integer_op(word: &[u8]) -> Option<Op> {
@@ -126,8 +127,13 @@ impl FunctionParser<'_, '_> {
         while self.eat(b',') {
             if self.peek() != b'!' {
                 return Err(self.expected("metadata"));
-            } else if self.attachment()? == b"invariant.load" {
-                flags |= Flags::INVARIANT;
+            }
+            match self.attachment()? {
+                (b"invariant.load", _) => flags |= Flags::INVARIANT,
+                (b"dbg", Metadata::Reference(key)) => {
+                    self.lines.extend(self.module.debug.location(key).map(|position| (self.statement, position)))
+                }
+                _ => {}
             }
         }
         Ok(flags)
@@ -177,13 +183,11 @@ impl FunctionParser<'_, '_> {
     fn compare(&mut self, is_float: bool, place: u32) -> Result<Value> {
         let (flags, op) = (self.flags(), self.predicate(is_float)?);
         let (ty, operands) = self.operand_pair()?;
-        let truth = Type::I1.vector(ty.lanes());
         if op.is_compare() {
-            return self.finish(Node::new(op, truth, place).with_flags(flags), &operands);
+            return self.finish(Node::new(op, Type::I1.vector(ty.lanes()), place).with_flags(flags), &operands);
         }
-        let [ordered, unordered] =
-            [Op::FSetOrd, Op::FSetUno].map(|op| self.graph.push(Node::new(op, truth, place), &operands));
-        self.finish(Node::new(if op == Op::Const { Op::Or } else { Op::And }, truth, place), &[ordered, unordered])
+        let (node, halves) = constant_compare(op == Op::Const, operands, place, self.graph);
+        self.finish(node, &halves)
     }
 
     /// An instruction whose operands are `count` typed values.
@@ -193,13 +197,7 @@ impl FunctionParser<'_, '_> {
         for operand in &mut operands[1..count] {
             *operand = self.next_value()?;
         }
-        let [first, second, third] = operands.map(|operand| self.graph[operand].ty);
-        node.ty = match node.op {
-            Op::Select => second,
-            Op::ExtractElement => first.element(),
-            Op::Shuffle if first.is_vector() => first.vector(third.lanes()),
-            _ => first,
-        };
+        node.ty = result_type(node.op, &operands[..count], self.graph, self.types);
         self.finish(node, &operands[..count])
     }
 
@@ -218,17 +216,12 @@ impl FunctionParser<'_, '_> {
             let field = self.next_value()?;
             self.stack.push(field);
         }
-        let whole = self.graph[aggregate].ty;
-        node.ty = whole;
         while self.more() {
             let (place, index) = (self.place(), self.number()?);
-            node.ty = self.types.member(node.ty, index).unwrap_or(whole);
             let index = self.leaf(Op::Const, Type::I64, index, place);
             self.stack.push(index);
         }
-        if node.op == Op::InsertValue {
-            node.ty = whole;
-        }
+        node.ty = result_type(node.op, &self.stack, self.graph, self.types);
         self.finish_stacked(node)
     }
 
@@ -236,14 +229,11 @@ impl FunctionParser<'_, '_> {
         node.flags = self.flags();
         let (indexed, base) = (self.type_operand()?, self.next_value()?);
         self.stack.extend([indexed, base]);
-        node.ty = self.graph[base].ty;
         while self.more() {
             let index = self.typed_value()?;
             self.stack.push(index);
-            if node.ty.is_pointer() {
-                node.ty = node.ty.vector(self.graph[index].ty.lanes());
-            }
         }
+        node.ty = result_type(node.op, &self.stack, self.graph, self.types);
         self.finish_stacked(node)
     }
 
@@ -354,11 +344,9 @@ impl FunctionParser<'_, '_> {
             return Ok(Access::SYSTEM);
         }
         self.expect(b'(')?;
-        let (place, name, scopes) = (self.place(), self.string()?, self.module.environment.scopes);
+        let (place, name) = (self.place(), self.string()?);
         self.expect(b')')?;
-        scopes.iter().position(|scope| *scope.as_bytes() == *name).map(|index| index as u8).ok_or_else(|| {
-            Error::unsupported(place, format!("unknown scope; this target has \"{}\"", scopes.join("\", \"")))
-        })
+        self.module.environment.scope(&name, place)
     }
 
     fn order(&mut self) -> Result<Order> {

@@ -19,18 +19,20 @@ static IS_WORD: [bool; 256] = {
 pub(super) struct Lexer<'a> {
     pub text: &'a [u8],
     pub at: usize,
+    /// The place of the text's first byte.
+    pub base: u32,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a [u8], at: usize) -> Lexer<'a> {
-        let mut lexer = Lexer { text, at };
+    pub fn new(text: &'a [u8], base: u32, place: u32) -> Lexer<'a> {
+        let mut lexer = Lexer { text, base, at: (place - base) as usize };
         lexer.advance(0);
         lexer
     }
 
     #[inline]
     pub fn place(&self) -> u32 {
-        self.at as u32
+        self.base + self.at as u32
     }
 
     /// The byte so far ahead; zero past the end.
@@ -195,7 +197,7 @@ impl<'a> Lexer<'a> {
                 _ => comment_end(self.text, at).unwrap_or(at + 1),
             };
             if depth == 0 {
-                *self = Lexer::new(self.text, at);
+                self.advance(at - self.at);
                 return Ok(());
             }
         }

@@ -3,6 +3,7 @@
 mod attributes;
 mod call;
 mod constant;
+mod debug;
 mod function;
 mod instruction;
 mod lexer;
@@ -12,11 +13,11 @@ mod types;
 
 use std::ops::{Deref, DerefMut};
 
-use isel_nodes::{Flags, Op, Type};
+use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Global, GlobalKind, Graph, Linkage, MAX_NESTING, Module, Node, Result, Text, Types, Value};
-pub use function::BodyReader;
+use crate::{Error, Global, GlobalKind, Graph, MAX_NESTING, Module, Node, Result, Text, Types, Value};
+pub(crate) use function::{Buffers, read_body};
 use lexer::Lexer;
 
 /// Reads what the top level and the bodies have in common: types, constants and attributes.
@@ -28,12 +29,14 @@ struct Parser<'a, 'p> {
     /// Operands that wait for their node.
     stack: Vec<Value>,
     depth: usize,
+    /// Tells the numbers of this input's metadata and attribute groups from those of others.
+    namespace: u64,
 }
 
 enum Globals<'a, 'p> {
     /// During the skim, a name may come before its definition.
     Growing(&'p mut Vec<Global<'a>>, &'p mut FxHashMap<Text<'a>, u32>),
-    Known(&'p Module<'a>),
+    Known(&'p Module<'a>, &'p FxHashMap<Text<'a>, u32>),
 }
 
 impl<'a> Deref for Parser<'a, '_> {
@@ -86,21 +89,24 @@ impl<'a> Parser<'a, '_> {
 
     #[inline]
     fn leaf(&mut self, op: Op, ty: Type, data: u64, place: u32) -> Value {
-        self.graph.push(Node::new(op, ty, place).with_flags(Flags::FLOATING).with_data(data), &[])
+        self.graph.push_leaf(op, ty, data, place)
+    }
+
+    /// The global that a body means by `name`.
+    fn declared(&self, name: &[u8]) -> Option<usize> {
+        let Globals::Known(module, names) = self.globals else { return None };
+        names.get(name).map(|&index| module.canonical(index as usize))
     }
 
     fn global_index(&mut self, name: Text<'a>, place: u32) -> Result<u32> {
-        match &mut self.globals {
-            Globals::Known(module) => {
-                module.names.get(&name).copied().ok_or_else(|| {
-                    Error::invalid(place, format!("`@{}` is not defined", String::from_utf8_lossy(&name)))
-                })
-            }
-            Globals::Growing(globals, names) => Ok(*names.entry(name.clone()).or_insert_with(|| {
-                globals.push(Global { name, place, linkage: Linkage::External, space: 0, kind: GlobalKind::Undefined });
-                globals.len() as u32 - 1
-            })),
-        }
+        let Globals::Growing(globals, names) = &mut self.globals else {
+            let undefined = || Error::invalid(place, format!("`@{}` is not defined", String::from_utf8_lossy(&name)));
+            return self.declared(&name).map(|index| index as u32).ok_or_else(undefined);
+        };
+        Ok(*names.entry(name.clone()).or_insert_with(|| {
+            globals.push(Global::new(name, place, GlobalKind::Undefined));
+            globals.len() as u32 - 1
+        }))
     }
 
     #[cold]

@@ -1,25 +1,38 @@
 //! The top level of a module. Function bodies are only located.
 
-use isel_nodes::Type;
+use isel_nodes::{Op, Type};
 
 use super::{Globals, Lexer, Parser};
-use crate::module::BodyText;
+use crate::link::{Format, Input};
+use crate::module::BodySource;
 use crate::{
-    Composite, Error, ErrorKind, Function, GlobalKind, Linkage, Metadata, Module, Parameter, Result, Text, Variable,
+    Composite, Error, Function, Global, GlobalKind, Linkage, Metadata, Module, Parameter, Result, Role, Text, Value,
+    Variable,
 };
 
 impl<'a> Module<'a> {
-    /// Reads everything in LLVM text but the bodies of functions.
-    pub fn read(text: &'a [u8]) -> Result<Module<'a>> {
-        check_format(text)?;
-        let mut module = Module { text, ..Module::default() };
+    pub(crate) fn skim_text(&mut self, input: &mut Input<'a>, text: &'a [u8]) -> Result<()> {
+        if matches!(
+            text,
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]
+        ) {
+            return Err(Error::invalid(input.base, "this text is in UTF-16; save it as UTF-8"));
+        }
+        input.format = Format::Text(text);
+        let (module, is_program) = (self, input.role == Role::Program);
+        let (namespace, first_constant) = (module.namespace(), module.constants.next());
         let mut parser = Parser {
-            lexer: Lexer::new(text, if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }),
+            lexer: Lexer::new(
+                text,
+                input.base,
+                input.base + if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 },
+            ),
             types: &mut module.types,
             graph: &mut module.constants,
-            globals: Globals::Growing(&mut module.globals, &mut module.names),
+            globals: Globals::Growing(&mut module.globals, &mut input.names),
             stack: vec![],
             depth: 0,
+            namespace,
         };
         while !parser.rest().is_empty() {
             let start = parser.lexer;
@@ -28,11 +41,18 @@ impl<'a> Module<'a> {
                 (b'%', _) => parser.named_type()?,
                 (b'$', word) => parser.comdat(word)?,
                 (b'!', _) => {
-                    let (number, name) = (parser.digits_from(1), parser.raw_name()?);
+                    let key = parser.digits_from(1).map(|(number, _)| namespace | number & u64::from(u32::MAX));
+                    let name = parser.raw_name()?;
                     parser.expect(b'=')?;
-                    match (number, parser.metadata()?) {
-                        (Some((number, _)), Metadata::Tuple(items)) => drop(module.metadata.insert(number, items)),
-                        (None, Metadata::Tuple(items)) => {
+                    if let Some(key) = key.filter(|_| is_program)
+                        && let Some(node) = parser.debug_node()?
+                    {
+                        module.debug.nodes.insert(key, node);
+                        continue;
+                    }
+                    match (key, parser.metadata()?) {
+                        (Some(key), Metadata::Tuple(items)) => drop(module.metadata.insert(key, items)),
+                        (None, Metadata::Tuple(items)) if is_program => {
                             module.named_metadata.entry(name.into()).or_default().extend(items)
                         }
                         _ => {}
@@ -45,7 +65,7 @@ impl<'a> Module<'a> {
                 (_, word @ (b"define" | b"declare")) => parser.function(word == b"define")?,
                 (_, b"attributes") => {
                     parser.expect(b'#')?;
-                    let number = parser.number()?;
+                    let number = parser.key()?;
                     parser.expect(b'=').and_then(|()| parser.expect(b'{'))?;
                     module
                         .attribute_groups
@@ -54,7 +74,9 @@ impl<'a> Module<'a> {
                         .extend(parser.function_attributes(|_| false)?.own);
                     parser.expect(b'}')?;
                 }
-                (_, b"target") if parser.eat_word("triple") => module.triple = Some(parser.assigned_string()?),
+                (_, b"target") if parser.eat_word("triple") => {
+                    module.triple = module.triple.take().or(Some(parser.assigned_string()?).filter(|_| is_program))
+                }
                 (_, b"target") if parser.eat_word("datalayout") => drop(parser.assigned_string()?),
                 (_, b"source_filename") => drop(parser.assigned_string()?),
                 (_, b"module") if parser.eat_word("asm") => module.assembly.push(parser.string()?),
@@ -62,22 +84,30 @@ impl<'a> Module<'a> {
                 _ => return Err(start.expected("a function, a global or another top-level item")),
             }
         }
-        Ok(module)
+        module.sort_globals(input, first_constant);
+        Ok(())
     }
-}
 
-fn check_format(text: &[u8]) -> Result<()> {
-    let (kind, message) = match text {
-        [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-            (ErrorKind::Unsupported, "this is LLVM bitcode; turn it into text with `llvm-dis`")
+    /// Puts the input's globals in the order that bitcode has them in, so that both forms give the same output.
+    fn sort_globals(&mut self, input: &mut Input<'a>, first_constant: Value) {
+        let first = input.first_global;
+        let mut globals: Vec<(usize, Global)> = self.globals.drain(first..).enumerate().collect();
+        let rank = |global: &Global| {
+            (matches!(global.kind, GlobalKind::Alias(_)), matches!(global.kind, GlobalKind::Function(_)), global.place)
+        };
+        globals.sort_by_key(|(_, global)| rank(global));
+        let mut moved = vec![0; globals.len()];
+        for (old, global) in globals {
+            moved[old] = self.globals.len() as u32;
+            self.globals.push(global);
         }
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
-            (ErrorKind::Invalid, "this text is in UTF-16; save it as UTF-8")
+        input.names.values_mut().for_each(|index| *index = moved[*index as usize - first]);
+        for value in (first_constant.0..self.constants.next().0).map(Value) {
+            if self.constants[value].op == Op::Symbol {
+                self.constants[value].data = moved[self.constants[value].data as usize - first].into();
+            }
         }
-        _ if text.len() > i32::MAX as usize => (ErrorKind::Limit, "the input is larger than 2 GiB"),
-        _ => return Ok(()),
-    };
-    Err(Error::new(kind, None, message))
+    }
 }
 
 impl<'a> Parser<'a, '_> {
@@ -240,7 +270,7 @@ impl<'a> Parser<'a, '_> {
             return Err(self.expected("the name of a function"));
         }
         let (place, name) = (self.place(), self.global_name()?);
-        let (start, mut parameters) = (self.at, vec![]);
+        let (start, mut parameters) = (self.place(), vec![]);
         let variadic = self.parameters(|parser, parameter| {
             parameters.push(parameter);
             if parser.peek() == b'%' { parser.raw_name().map(drop) } else { Ok(()) }
@@ -272,9 +302,15 @@ impl<'a> Parser<'a, '_> {
             while self.peek() == b'!' {
                 self.attachment()?;
             }
-            let open = self.at;
+            let open = self.place();
             self.skip_bracketed(b'{', b'}')?;
-            body = Some(BodyText { parameters: start, open, end: self.at });
+            body = Some(BodySource {
+                input: (self.namespace >> 52) as usize,
+                start,
+                detail: open,
+                end: self.place(),
+                weight: self.place() - open,
+            });
         }
         let function = Function { result, parameters, variadic, is_kernel, attributes, body, builtin: None };
         self.define_global(name, place, linkage, space, GlobalKind::Function(function))
