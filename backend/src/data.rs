@@ -1,6 +1,6 @@
 //! The initial contents of a global variable.
 
-use isel_ir::{Error, Graph, Module, Result, Types, Value};
+use isel_ir::{Error, GlobalKind, Graph, MAX_NESTING, Module, Result, Types, Value};
 use isel_nodes::{Op, Type, fold};
 
 /// An image may hold this many bytes before its trailing zeros.
@@ -30,12 +30,13 @@ type Scalar = (u64, Option<(usize, u32)>);
 
 impl Image {
     pub fn of(module: &Module, initializer: Value) -> Result<Image> {
-        let mut writer = Writer { graph: &module.constants, types: &module.types, image: Image::default() };
+        let mut writer = Writer { module, graph: &module.constants, types: &module.types, image: Image::default() };
         writer.write(initializer, 0).map(|()| writer.image)
     }
 }
 
 struct Writer<'a> {
+    module: &'a Module<'a>,
     graph: &'a Graph,
     types: &'a Types,
     image: Image,
@@ -60,7 +61,7 @@ impl Writer<'_> {
                 self.write(part, position + offset)
             }),
             Op::Bitcast => self.write(operands[0], position),
-            _ => match self.scalar(value)? {
+            _ => match self.address(value)? {
                 (bits, None) => self.set(bits, position, node.place),
                 (addend, Some((global, space))) => {
                     let (offset, bytes) = (position / 8, types.stored_bytes(ty));
@@ -88,6 +89,23 @@ impl Writer<'_> {
             bytes.iter_mut().zip(shifted.to_le_bytes()).for_each(|(byte, new)| *byte |= new);
         }
         Ok(())
+    }
+
+    /// Like `scalar`, but an alias of a variable is replaced by what it names.
+    fn address(&self, value: Value) -> Result<Scalar> {
+        let (mut offset, Some((named, space))) = self.scalar(value)? else { return self.scalar(value) };
+        let (unaliased, mut global) = ((offset, Some((named, space))), named);
+        for _ in 0..MAX_NESTING {
+            match self.module.globals[global].kind {
+                GlobalKind::Alias(target) if let (more, Some((next, _))) = self.scalar(target)? => {
+                    (offset, global) = (offset.wrapping_add(more), next);
+                }
+                GlobalKind::Variable(_) => return Ok((offset, Some((global, space)))),
+                GlobalKind::Function(_) => return Ok(unaliased),
+                _ => break,
+            }
+        }
+        Err(Error::invalid(self.module.globals[named].place, "this alias does not lead to a function or a variable"))
     }
 
     fn scalar(&self, value: Value) -> Result<Scalar> {

@@ -1,6 +1,8 @@
 //! Arguments, results and calls, as loads and stores in the parameter space.
 
-use isel_backend::{Append, Builder, Call, Description, Features, Location, Matching, Symbol, Syntax, Target, Usage};
+use isel_backend::{
+    Append, Builder, Call, Description, Features, Image, Location, Matching, Symbol, Syntax, Target, Usage,
+};
 use isel_ir::{Body, Error, Function, GlobalKind, Parameter, Passing, Prototype, Result, Value};
 use isel_nodes::{Op, Type};
 
@@ -54,6 +56,19 @@ impl Target for Nvptx<'_, '_> {
         let (global, symbol) = (&self.module.globals[index], Symbol::Global(index as u32));
         match global.kind {
             _ if global.name.starts_with(b"llvm.") => builder.refuse(format!("`@{}` has no address", global.shown())),
+            GlobalKind::Alias(value) if self.aliasee(index).is_none() => {
+                let [named] = Image::of(self.module, value)?.relocations[..] else {
+                    return builder.refuse(format!("`@{}` is not the address of a global", global.shown()));
+                };
+                if self.module.function(named.global).is_some()
+                    || matches!(self.module.globals[named.global].kind, GlobalKind::Alias(_))
+                {
+                    return builder.refuse(format!("`@{}` points into a function", global.shown()));
+                }
+                let address = self.global_address(builder, named.global)?;
+                let address = builder.with(Op::Add, address, named.addend)?;
+                builder.cast_address(address, self.module.globals[named.global].space, global.space)
+            }
             GlobalKind::Variable(_) if global.space == space::GENERIC => {
                 let address = builder.symbol(symbol, space::GLOBAL);
                 builder.cast_address(address, space::GLOBAL, space::GENERIC)

@@ -1,11 +1,12 @@
 //! The spelling of symbols, labels and constants.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
-use isel_backend::{Append, Symbol, Syntax};
-use isel_ir::Module;
-use isel_nodes::Type;
-use rustc_hash::FxHashSet;
+use isel_backend::{Append, Image, Symbol, Syntax};
+use isel_ir::{GlobalKind, Linkage, Module};
+use isel_nodes::{Op, Type};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// The names that the compiler makes up within a function.
 #[derive(Clone, Copy)]
@@ -32,6 +33,8 @@ pub(crate) struct Names<'m> {
     globals: Vec<Cow<'m, [u8]>>,
     /// Enough underscores that no made-up name hides a global.
     prefix: String,
+    /// Internal variables that are declared before their definition, which PTX allows only for public ones.
+    exported: FxHashSet<usize>,
 }
 
 fn is_letter(byte: &u8) -> bool {
@@ -48,6 +51,47 @@ fn underscores_if_like_ours(name: &[u8]) -> Option<usize> {
     let name = str::from_utf8(name).ok()?.trim_start_matches('$').trim_end_matches(|last: char| last.is_ascii_digit());
     let stem = name.trim_start_matches('_');
     (OWN_STEMS.contains(&stem) || [STACK_STEM, LABEL_STEM].contains(&stem)).then(|| name.len() - stem.len())
+}
+
+/// A number that tells this module from the others in a program.
+pub(crate) fn fingerprint(module: &Module) -> u64 {
+    module.globals.iter().fold(0, |hash, global| FxBuildHasher.hash_one((hash, &global.name)))
+}
+
+/// Those that the walk which writes the variables meets again while it follows their initialisers.
+fn internal_variables_in_cycles(module: &Module) -> FxHashSet<usize> {
+    let (globals, mut found) = (&module.globals, FxHashSet::default());
+    let named_by = |index: usize| match &globals[index].kind {
+        GlobalKind::Variable(variable) if !globals[index].name.starts_with(b"llvm.") => {
+            let value =
+                variable.initializer.filter(|&value| !matches!(module.constants[value].op, Op::Bytes | Op::Zero));
+            value.and_then(|value| Image::of(module, value).ok()).unwrap_or_default().relocations.into_iter()
+        }
+        _ => Default::default(),
+    };
+    // Whether each global that has been met is still open.
+    let (mut is_open, mut stack) = (vec![None; globals.len()], vec![]);
+    for root in 0..globals.len() {
+        if is_open[root].is_none() {
+            is_open[root] = Some(true);
+            stack.push((root, named_by(root)));
+        }
+        while let Some((index, rest)) = stack.last_mut() {
+            match rest.next().map(|relocation| (relocation.global, is_open[relocation.global])) {
+                Some((next, None)) => {
+                    is_open[next] = Some(true);
+                    stack.push((next, named_by(next)));
+                }
+                Some((next, Some(true))) if globals[next].linkage == Linkage::Internal => drop(found.insert(next)),
+                Some(_) => {}
+                None => {
+                    is_open[*index] = Some(false);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    found
 }
 
 impl<'m> Names<'m> {
@@ -69,8 +113,17 @@ impl<'m> Names<'m> {
             }
             *name = Cow::Owned(new);
         }
+        let exported = internal_variables_in_cycles(module);
+        let stamp = if exported.is_empty() { 0 } else { fingerprint(module) };
+        for &index in &exported {
+            globals[index].to_mut().text("$").hex(stamp, 16);
+        }
         let underscores = globals.iter().filter_map(|name| underscores_if_like_ours(name)).max();
-        Names { globals, prefix: "_".repeat(underscores.unwrap_or(0) + 1) }
+        Names { globals, prefix: "_".repeat(underscores.unwrap_or(0) + 1), exported }
+    }
+
+    pub fn is_exported(&self, index: usize) -> bool {
+        self.exported.contains(&index)
     }
 
     pub fn global(&self, index: usize) -> &[u8] {

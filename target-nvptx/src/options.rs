@@ -1,8 +1,10 @@
 //! What the user can choose, and the settings that follow.
 
+use isel_backend::{Features, Target};
 use isel_ir::{Error, ErrorKind, Module, Result};
 
-use crate::description::{CHIPS, Settings};
+use crate::Nvptx;
+use crate::description::{CHIPS, DESCRIPTION, Settings};
 
 /// The chip for a module that names none.
 const DEFAULT_CHIP: &str = "sm_75";
@@ -43,6 +45,28 @@ pub(crate) fn show_version(version: u64) -> String {
     format!("{}.{}", version / 10, version % 10)
 }
 
+impl Nvptx<'_, '_> {
+    pub(crate) fn has(&self, feature: Features) -> bool {
+        self.settings.features() & feature != 0
+    }
+
+    /// Refuses `what` unless the target has one feature.
+    pub(crate) fn require(&self, feature: Features, place: u32, what: &str) -> Result<()> {
+        if self.has(feature) {
+            return Ok(());
+        }
+        let needed = DESCRIPTION.features[feature.trailing_zeros() as usize];
+        Err(Error::unsupported(place, format!("{what} needs {needed}; compiling for {}", self.chip()))
+            .for_want_of(feature))
+    }
+}
+
+/// The first function's value of an attribute.
+fn stated<'m>(module: &'m Module, key: &str) -> Option<&'m str> {
+    let mut functions = (0..module.globals.len()).filter_map(|index| module.function(index));
+    functions.find_map(|function| str::from_utf8(module.attribute(function, key)?).ok())
+}
+
 impl Options {
     /// The settings with the first PTX version that mends `error`, if the user has left the version open.
     pub(crate) fn raised(&self, settings: Settings, error: &Error) -> Option<Settings> {
@@ -55,9 +79,7 @@ impl Options {
 
     pub(crate) fn settings(&self, module: &Module) -> Result<(&'static str, Settings)> {
         let invalid = |message: String| Err(Error::new(ErrorKind::Invalid, None, message));
-        let mut functions = (0..module.globals.len()).filter_map(|index| module.function(index));
-        let stated = || functions.find_map(|function| str::from_utf8(module.attribute(function, "target-cpu")?).ok());
-        let name = self.chip.as_deref().or_else(stated).unwrap_or(DEFAULT_CHIP);
+        let name = self.chip.as_deref().or_else(|| stated(module, "target-cpu")).unwrap_or(DEFAULT_CHIP);
         let Some(&(chip, mut settings)) = CHIPS.iter().find(|chip| chip.0 == name) else {
             let mut known: Vec<&str> = CHIPS.iter().map(|chip| chip.0).collect();
             known.sort_by_key(|known| strsim::levenshtein(known, name));
@@ -67,7 +89,11 @@ impl Options {
                 known[..4].join(", ")
             ));
         };
-        let (lowest, version) = (settings.ptx_version, self.ptx_version.unwrap_or(settings.ptx_version));
+        // A module that chooses the chip also chooses the version, which its inline assembly may rely on.
+        let features = self.chip.is_none().then(|| stated(module, "target-features")).flatten().unwrap_or_default();
+        let own = features.split(',').filter_map(|feature| feature.strip_prefix("+ptx")?.parse().ok());
+        let lowest = settings.ptx_version;
+        let version = self.ptx_version.unwrap_or_else(|| own.fold(lowest, u64::max));
         if !VERSIONS.iter().any(|range| range.contains(&version)) {
             return invalid(format!("there is no PTX version {}", show_version(version)));
         } else if version < lowest {

@@ -10,6 +10,10 @@ use crate::{Nvptx, space};
 /// The most alignment that ptxas gives a function's parameter.
 const MAX_ALIGN: u64 = 128;
 
+/// The annotations that make a kernel's parameter a handle, and of what.
+const HANDLES: [(&str, &str); 4] =
+    [("rdoimage", ".texref"), ("wroimage", ".surfref"), ("rdwrimage", ".surfref"), ("sampler", ".samplerref")];
+
 /// A variable in the parameter space.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Slot {
@@ -114,7 +118,10 @@ impl Nvptx<'_, '_> {
         let (name, parameter) = (Own::Parameter.symbol(index), self.parameter(global, index + 1));
         let Slot::Scalar(ty) = slot else { return self.declare(slot, Some(name), out) };
         out.text(if ty.is_float() { ".param .f" } else { ".param .u" }).number(ty.bits());
-        if parameter.ty.is_pointer() {
+        let is_marked = |key| self.annotations.values(global, key).any(|position| position == index as u64);
+        if let Some((_, kind)) = HANDLES.iter().find(|handle| is_marked(handle.0)) {
+            out.text(" .ptr ").text(kind);
+        } else if parameter.ty.is_pointer() {
             let space = space::directive(parameter.ty.space()).filter(|_| parameter.ty != Type::PTR);
             out.text(" .ptr").text(space.map_or(String::new(), |space| format!(" {space}")));
             out.text(" .align ").number(parameter.align.max(1));

@@ -54,6 +54,7 @@ def HasEightBitFloats : Feature<(or (and Sm<89>, Ptx<81>), (and Sm<90>, Ptx<78>)
 def HasAliases : Feature<(and Sm<30>, Ptx<63>), "PTX 6.3">;
 def HasByteMasks : Feature<(value Ptx<71>), "PTX 7.1">;
 def HasLargeParameters : Feature<(and Sm<70>, Ptx<81>), "sm_70 and PTX 8.1">;
+def HasBlocksAsClusters : Feature<(and Sm<90>, Ptx<90>), "sm_90 and PTX 9.0">;
 def HasShortPointers : Feature<(setne ShortPointers, 0), "-nvptx-short-ptr">;
 def HasF16Math : Feature<(and Sm<53>, (not NoF16Math)), "sm_53">;
 def HasOrdering : Feature<(and Sm<70>, Ptx<60>), "sm_70">;

@@ -31,7 +31,19 @@ pub(super) fn definition(
     code: &Code,
     out: &mut Vec<u8>,
 ) -> Result<()> {
-    header(target, index, index, out.text("\n"))?;
+    definition_as(target, index, index, lowered, code, out)
+}
+
+/// Defines the global `name` with the code of the function at `index`.
+pub(super) fn definition_as(
+    target: &Nvptx,
+    name: usize,
+    index: usize,
+    lowered: &Lowered,
+    code: &Code,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    header(target, name, index, out.text("\n"))?;
     if target.is_kernel(index) {
         bounds(target, index, out)?;
     }
@@ -61,14 +73,15 @@ fn header(target: &Nvptx, name: usize, index: usize, out: &mut Vec<u8>) -> Resul
             total.next_multiple_of(slot.align())
                 + if let Slot::Bytes { size, .. } = slot { *size } else { slot.align() }
         };
-        let limit = if target.settings.sm_version >= 70 && target.settings.ptx_version >= 81 { 32764 } else { 4352 };
+        let limit = if target.has(feature::HAS_LARGE_PARAMETERS) { 32764 } else { 4352 };
         if signature.result.is_some() || function.variadic {
             return Err(Error::invalid(global.place, "a kernel has no result and no variable arguments"));
         } else if signature.parameters.iter().fold(0, size) > limit {
             return Err(Error::limit(
                 global.place,
                 format!("a kernel's parameters take at most {limit} bytes on this target"),
-            ));
+            )
+            .for_want_of(feature::HAS_LARGE_PARAMETERS & !target.settings.features()));
         }
     }
     out.text(linkage(global.linkage, function.has_body() || global.linkage == Linkage::ExternWeak))
@@ -95,8 +108,20 @@ fn header(target: &Nvptx, name: usize, index: usize, out: &mut Vec<u8>) -> Resul
 }
 
 fn bounds(target: &Nvptx, index: usize, out: &mut Vec<u8>) -> Result<()> {
-    let has_clusters = target.settings.features() & feature::HAS_CLUSTERS != 0;
+    let has_clusters = target.has(feature::HAS_CLUSTERS);
     let mut last = "";
+    if target
+        .module
+        .function(index)
+        .is_some_and(|kernel| target.module.attribute(kernel, "nvvm.blocksareclusters").is_some())
+    {
+        target.require(
+            feature::HAS_BLOCKS_AS_CLUSTERS,
+            target.module.globals[index].place,
+            "`nvvm.blocksareclusters`",
+        )?;
+        out.text("\n.blocksareclusters");
+    }
     for (directive, name, old) in BOUNDS {
         let numbers = target.bounds(index, name, old)?;
         // ptxas refuses an upper bound beside an exact one.

@@ -4,7 +4,11 @@ use isel_backend::{Append, Image, Relocation};
 use isel_ir::{Error, GlobalKind, Linkage, Result, Variable};
 
 use super::linkage;
+use crate::description::feature;
 use crate::{Nvptx, space};
+
+/// The annotations that make a variable a handle, and of what.
+const HANDLES: [(&str, &str); 3] = [("texture", ".texref"), ("surface", ".surfref"), ("sampler", ".samplerref")];
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -28,12 +32,6 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Re
         while let Some(index) = next {
             let global = &globals[index];
             match (variable(index), states[index]) {
-                (Some(list), _)
-                    if matches!(&*global.name, b"llvm.global_ctors" | b"llvm.global_dtors")
-                        && target.module.types.length(list.ty) > 0 =>
-                {
-                    return Err(Error::unsupported(global.place, "constructors and destructors are not supported"));
-                }
                 _ if global.name.starts_with(b"llvm.") => {}
                 (Some(variable), State::Waiting) => {
                     let image = variable.initializer.map(|value| Image::of(target.module, value)).transpose()?;
@@ -41,17 +39,9 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Re
                     states[index] = State::Open;
                 }
                 (Some(variable), State::Open) => {
-                    let image = stack.iter().rfind(|open| open.0 == index).map(|open| &open.2);
-                    let image = image.filter(|_| global.linkage != Linkage::Internal);
-                    let message = "an internal variable cannot be part of a cycle of initialisers";
-                    declare(
-                        target,
-                        index,
-                        variable,
-                        image.ok_or_else(|| Error::unsupported(global.place, message))?,
-                        false,
-                        out,
-                    )?;
+                    if let Some((_, _, image, _)) = stack.iter().rfind(|open| open.0 == index) {
+                        declare(target, index, variable, image, false, out)?;
+                    }
                     states[index] = State::Declared;
                 }
                 _ => {}
@@ -89,8 +79,18 @@ fn declare(
         return Err(unsupported("a variable in shared memory cannot have an initial value".into()));
     }
     let is_common = global.linkage == Linkage::Common && directive == ".global" && target.settings.ptx_version >= 50;
-    out.text(if is_common { ".common " } else { linkage(global.linkage, is_definition) }).text(directive);
-    if target.annotations.values(index, "managed").any(|value| value != 0) {
+    let visibility = if target.names.is_exported(index) { Linkage::External } else { global.linkage };
+    out.text(if is_common { ".common " } else { linkage(visibility, is_definition) }).text(directive);
+    let is_marked = |key| target.annotations.values(index, key).any(|value| value != 0);
+    if let Some((key, kind)) = HANDLES.into_iter().find(|handle| is_marked(handle.0)) {
+        out.text(" ").text(kind).text(" ").text(target.names.global(index));
+        if key == "sampler" && is_definition {
+            sampler(image.bytes.first().copied().unwrap_or(0), out);
+        }
+        out.text(";\n");
+        return Ok(());
+    }
+    if is_marked("managed") {
         out.text(" .attribute(.managed)");
     }
     let is_word = |relocation: &Relocation| relocation.bytes == 8 && relocation.offset.is_multiple_of(8);
@@ -117,8 +117,8 @@ fn declare(
         size => drop(out.text("[").number(size.max(1) / unit).text("]")),
     }
     if is_definition && !image.bytes.is_empty() {
-        if unit == 1 && !image.relocations.is_empty() && target.settings.ptx_version < 71 {
-            return Err(unsupported("an initialiser with an unaligned address needs PTX 7.1".into()));
+        if unit == 1 && !image.relocations.is_empty() {
+            target.require(feature::HAS_BYTE_MASKS, global.place, "an initialiser with an unaligned address")?;
         }
         out.text(if is_scalar { " = " } else { " = {" });
         contents(target, image, unit as usize, out).map_err(unsupported)?;
@@ -126,6 +126,18 @@ fn declare(
     }
     out.text(";\n");
     Ok(())
+}
+
+/// An OpenCL sampler is three bits of addressing, one that normalises coordinates, and two of filtering.
+fn sampler(bits: u8, out: &mut Vec<u8>) {
+    let addressing =
+        ["wrap", "clamp_to_border", "clamp_to_edge", "wrap", "mirror"].get(usize::from(bits & 7)).unwrap_or(&"wrap");
+    out.text(" = { ");
+    for axis in 0..3 {
+        out.text("addr_mode_").number(axis).text(" = ").text(addressing).text(", ");
+    }
+    out.text("filter_mode = ").text(if bits >> 4 & 3 == 1 { "linear" } else { "nearest" });
+    out.text(if bits & 8 == 0 { ", force_unnormalized_coords = 1 }" } else { " }" });
 }
 
 fn contents(target: &Nvptx, image: &Image, unit: usize, out: &mut Vec<u8>) -> std::result::Result<(), String> {

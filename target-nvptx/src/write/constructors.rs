@@ -1,0 +1,54 @@
+//! Constructors and destructors, in the form that LLVM's run-time libraries load.
+//!
+//! Each is a constant whose name ends in its priority. The loader sorts them into an array, stores its bounds in
+//! `__init_array_start` and `__init_array_end`, and launches `nvptx$device$init`; likewise for `fini`.
+
+use isel_backend::{Append, Pipeline};
+use isel_ir::{Environment, Error, GlobalKind, Module, Result};
+
+use super::{function, variable};
+use crate::Nvptx;
+use crate::annotations::Annotations;
+use crate::names::{Names, fingerprint};
+
+/// Each list, its word in the names, and the kernel that calls its functions.
+const LISTS: [(&str, &str, &str); 2] =
+    [("llvm.global_ctors", "init", include_str!("init.ll")), ("llvm.global_dtors", "fini", include_str!("fini.ll"))];
+
+pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Result<()> {
+    let (module, constants) = (target.module, &target.module.constants);
+    for (name, word, kernel) in LISTS {
+        let Some(list) = module.find(name).map(|index| &module.globals[index]) else { continue };
+        let GlobalKind::Variable(variable) = &list.kind else { continue };
+        let (entries, stamp) =
+            (variable.initializer.map_or(&[][..], |entries| constants.operands(entries)), fingerprint(module));
+        for (&entry, position) in entries.iter().zip(0..) {
+            let &[priority, function, ..] = constants.operands(entry) else { continue };
+            let Some(function) = constants.global_behind(function) else { continue };
+            let priority = constants.constant(priority).filter(|_| target.aliasee(function).is_some());
+            let priority =
+                priority.ok_or_else(|| Error::invalid(list.place, "each entry is a priority and a function"))?;
+            is_used[function] = true;
+            let function = target.names.global(function);
+            out.text(".visible .const .align 8 .u64 __").text(word).text("_array_object_").text(function).text("_");
+            out.hex(stamp.wrapping_add(position), 16).text("_").number(priority).text(" = ").text(function).text(";\n");
+        }
+        if !entries.is_empty() && module.find(&format!("nvptx$device${word}")).is_none() {
+            support(target, kernel, out)?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes the variables and the one kernel of a module of our own.
+fn support(outer: &Nvptx, text: &str, out: &mut Vec<u8>) -> Result<()> {
+    let mut module = Module::read(text.as_bytes())?;
+    module.bind(Environment::default())?;
+    let (module, &Nvptx { options, chip, settings, .. }) = (&module, outer);
+    let target =
+        Nvptx { module, options, chip, settings, annotations: Annotations::new(module), names: Names::new(module) };
+    variable::all(&target, &mut vec![false; module.globals.len()], out)?;
+    let (mut pipeline, kernel) = (Pipeline::new(module, &target), module.globals.len() - 1);
+    let (lowered, code) = pipeline.compile(kernel)?;
+    function::definition(&target, kernel, lowered, code, out)
+}
