@@ -26,7 +26,12 @@ impl Builder<'_> {
     pub fn cast_address(&mut self, address: Value, from: u32, to: u32) -> Result<Value> {
         let (specific, space) = self.specific_address(address, from);
         if space == to {
-            return Ok(specific);
+            // A narrow address may have been extended on its way to the generic space.
+            return self.resize(
+                Op::ZExt,
+                specific,
+                self.types.data_layout.address(to).vector(self.ty(address).lanes()),
+            );
         }
         let mut convert = |op, address: Value, space: u32, result: u32| {
             let ty = self.types.data_layout.address(result).vector(self.ty(address).lanes());
