@@ -47,6 +47,8 @@ impl Operand {
 pub struct Instruction {
     /// An index into the description's templates, or [`Instruction::VERBATIM`].
     pub opcode: u16,
+    /// The offset in the input of what it was selected for.
+    pub place: u32,
     start: u32,
     length: u32,
 }
@@ -70,6 +72,8 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     /// For each register class, one more than the highest number in use.
     pub register_counts: Vec<u32>,
+    /// The place that new instructions get.
+    pub(crate) place: u32,
     pub(crate) operands: Vec<Operand>,
     text: Vec<u8>,
 }
@@ -94,7 +98,7 @@ impl Code {
     #[inline]
     pub fn push(&mut self, opcode: u16, operands: &[Operand]) {
         let (start, length) = self.store(operands);
-        self.instructions.push(Instruction { opcode, start, length });
+        self.instructions.push(Instruction { opcode, place: self.place, start, length });
     }
 
     #[inline]
@@ -130,6 +134,28 @@ impl Code {
     #[inline]
     pub fn parts(&self, start: u32, length: u32) -> &[Operand] {
         &self.operands[start as usize..][..length as usize]
+    }
+
+    /// Puts a verbatim line before each instruction whose position differs from the one before it.
+    pub(crate) fn insert_lines<P: Copy + PartialEq>(
+        &mut self,
+        position: impl Fn(u32) -> Option<P>,
+        write: impl Fn(P, &mut Vec<u8>),
+    ) {
+        let (old, mut last, mut text) = (std::mem::take(&mut self.instructions), None, vec![]);
+        for block in 0..self.blocks.len() {
+            let start = self.instructions.len();
+            for &instruction in &old[self.blocks[block].instructions.clone()] {
+                if let Some(new) = position(instruction.place).filter(|&new| last.replace(new) != Some(new)) {
+                    text.clear();
+                    write(new, &mut text);
+                    let template = self.add_text(&text);
+                    self.push(Instruction::VERBATIM, &[template]);
+                }
+                self.instructions.push(instruction);
+            }
+            self.blocks[block].instructions = start..self.instructions.len();
+        }
     }
 
     /// The globals that the code names, with repeats.

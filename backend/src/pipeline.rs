@@ -1,16 +1,18 @@
 //! Takes one function after another through the stages, in buffers that are reused.
 
-use isel_ir::{Body, Error, Module, Result};
+use isel_ir::{Body, Error, Module, Position, Result};
 
 use crate::build::Numbering;
 use crate::lower::Scratch;
 use crate::prepare::Preparer;
 use crate::select::Marks;
-use crate::{Builder, Code, Lowered, Target, lower, select};
+use crate::{Builder, Clock, Code, Lowered, MathLibrary, Target, lower, select};
 
 pub struct Pipeline<'m, 'a> {
     module: &'m Module<'a>,
     target: &'m dyn Target,
+    pub math: Option<MathLibrary>,
+    pub clock: Clock,
     preparer: Preparer<'m, 'a>,
     body: Body,
     scratch: Scratch,
@@ -26,6 +28,8 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         Pipeline {
             module,
             target,
+            math: None,
+            clock: Clock::default(),
             preparer: Preparer::new(module, target, target.optimises()),
             body,
             scratch,
@@ -38,20 +42,61 @@ impl<'m, 'a> Pipeline<'m, 'a> {
 
     /// Compiles the function that is the module's global at `index`.
     pub fn compile(&mut self, index: usize) -> Result<(&Lowered, &Code)> {
-        let place = self.module.globals[index].place;
-        let function = self.module.function(index).ok_or_else(|| Error::invalid(place, "this is not a function"))?;
+        self.run(index).map_err(|error| self.with_source_lines(error)).map(|()| (&self.lowered, &self.code))
+    }
+
+    /// Like [`Pipeline::compile`], with a line that `write` gives wherever the source position changes.
+    pub fn compile_with_lines(
+        &mut self,
+        index: usize,
+        write: impl Fn(Position, &mut Vec<u8>),
+    ) -> Result<(&Lowered, &Code)> {
+        self.compile(index)?;
+        if !self.module.debug.files.is_empty() {
+            self.code.insert_lines(|place| self.preparer.reader.position(place), write);
+        }
+        Ok((&self.lowered, &self.code))
+    }
+
+    /// The code of the function that was compiled last.
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    fn run(&mut self, index: usize) -> Result<()> {
+        let (module, place) = (self.module, self.module.globals[index].place);
+        let function = module.function(index).ok_or_else(|| Error::invalid(place, "this is not a function"))?;
+        self.clock.restart();
+        self.preparer.reader.read(index, &mut self.body)?;
+        self.clock.lap("read and verify");
         self.preparer.function(index, &mut self.body)?;
-        let (body, types) = (&self.body, self.preparer.types());
-        let features = self.target.features(function);
+        self.clock.lap("inline and promote");
+        let (body, types, features) = (&self.body, self.preparer.reader.types(), self.target.features(function));
         let lowered = std::mem::take(&mut self.lowered);
         let mut builder = Builder::new(self.target, features, types, body, lowered, &mut self.numbering);
         builder.place = place;
-        lower::function(&mut builder, index, function, body, &mut self.scratch)?;
+        lower::function(&mut builder, module, self.math, index, body, &mut self.scratch)?;
+        self.clock.lap("lower and legalise");
         if self.target.optimises() {
             builder.merge_accesses();
         }
         self.lowered = builder.finish();
+        self.clock.lap("merge accesses");
         select::function(self.target.description(), features, &self.lowered, &mut self.marks, &mut self.code)?;
-        Ok((&self.lowered, &self.code))
+        self.clock.lap("select");
+        Ok(())
+    }
+
+    fn with_source_lines(&self, error: Error) -> Error {
+        let (debug, position) =
+            (&self.module.debug, error.offset().and_then(|place| self.preparer.reader.position(place as u32)));
+        position.into_iter().flat_map(|position| debug.lines(position)).enumerate().fold(
+            error,
+            |error, (depth, line)| {
+                let (relation, file) =
+                    (if depth == 0 { "from" } else { "inlined at" }, String::from_utf8_lossy(&debug.files[line.file]));
+                error.with_note(format_args!("{relation} {}:{}:{}", file.escape_debug(), line.line, line.column))
+            },
+        )
     }
 }

@@ -135,6 +135,7 @@ impl<'a> Selector<'a> {
     fn block(&mut self, lowered: &Lowered, block: &LoweredBlock, end: u32, next: Option<u32>) {
         let (graph, first) = (self.graph, self.code.instructions.len());
         self.loop_start = block.loop_start;
+        self.code.place = graph[Value(end - 1)].place;
         self.group(|selector| selector.terminator(Value(end - 1), next));
         for step in lowered.moves(block.last_move, |step| step.previous_in_block) {
             if self.marks.uses[step.phi.index()] > 0 {
@@ -147,6 +148,7 @@ impl<'a> Selector<'a> {
                 continue;
             }
             let operands = graph.operands_of(node);
+            self.code.place = node.place;
             match node.op {
                 Op::Phi => {}
                 Op::Result => self.marks.needed[operands[0].index()] = true,

@@ -16,6 +16,11 @@ pub enum Role {
     Library,
 }
 
+/// Whether an input is read as text, so that its places are bytes of lines.
+pub fn is_text(bytes: &[u8]) -> bool {
+    !bitcode::is_bitcode(bytes)
+}
+
 #[derive(Debug)]
 pub(crate) enum Format<'a> {
     Text(&'a [u8]),

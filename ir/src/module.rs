@@ -246,6 +246,12 @@ impl<'a> Module<'a> {
 }
 
 impl Graph {
+    /// Appends the globals that a constant names.
+    pub fn globals_in(&self, value: Value, globals: &mut Vec<usize>) {
+        globals.extend((self[value].op == Op::Symbol).then_some(self[value].data as usize));
+        self.operands(value).iter().for_each(|&operand| self.globals_in(operand, globals));
+    }
+
     /// The global that `value` points at, through casts and offsets of zero.
     pub fn global_behind(&self, mut value: Value) -> Option<usize> {
         loop {

@@ -4,6 +4,7 @@ use isel_ir::{Error, Node, Result, Value};
 use isel_nodes::{Access, Flags, Op, Type};
 
 use super::Lowering;
+use super::math::is_transcendental;
 use super::pointer::Memory;
 use crate::build::Source;
 use crate::{Call, Location, Matching};
@@ -25,6 +26,9 @@ impl Lowering<'_, '_> {
                 let address = self.value(operands[0])?;
                 let address = self.builder.cast_address(address, self.space(operands[0]), self.space(value))?;
                 self.builder.bitcast(address, node.ty)
+            }
+            op if is_transcendental(op) => {
+                self.values(operands).and_then(|operands| self.transcendental(node, &operands))
             }
             op if op.info().signature.is_some() => self.regular(node, operands),
             Op::Const | Op::Zero | Op::Bytes | Op::Symbol => self.constant(&node, value),
@@ -214,6 +218,9 @@ impl Lowering<'_, '_> {
         if let Some(answer) = target.answer(self.body, value)? {
             return self.builder.int(node.ty, answer);
         } else if node.op == Op::UnknownIntrinsic {
+            if let Some(result) = self.unknown_math(self.source.bytes(operands[0]), node.ty, &operands[1..]) {
+                return result;
+            }
             return self
                 .builder
                 .refuse(format!("the intrinsic `{}` is not supported", self.source.bytes(operands[0]).escape_ascii()));

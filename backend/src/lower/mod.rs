@@ -5,15 +5,17 @@
 mod assembly;
 mod control;
 mod instruction;
+mod math;
 mod pointer;
 mod usage;
 
-use isel_ir::{Body, Function, Graph, Passing, Result, Value};
+use isel_ir::{Body, Graph, Module, Passing, Result, Value};
 use isel_nodes::Op;
 
 use crate::Builder;
 use crate::lowered::END;
 use control::{BlockState, Incoming};
+pub use math::MathLibrary;
 use pointer::Memory;
 pub use usage::Usage;
 
@@ -30,6 +32,8 @@ pub(crate) struct Scratch {
 
 struct Lowering<'a, 'b> {
     builder: &'b mut Builder<'a>,
+    module: &'b Module<'b>,
+    math: Option<MathLibrary>,
     global: usize,
     body: &'b Body,
     source: &'b Graph,
@@ -44,11 +48,13 @@ struct Lowering<'a, 'b> {
 
 pub(crate) fn function(
     builder: &mut Builder,
+    module: &Module,
+    math: Option<MathLibrary>,
     index: usize,
-    function: &Function,
     body: &Body,
     scratch: &mut Scratch,
 ) -> Result<()> {
+    let Some(function) = module.function(index) else { return Ok(()) };
     scratch.values.clear();
     scratch.values.resize(body.graph.nodes().len(), Value::NONE);
     scratch.blocks.clear();
@@ -79,6 +85,8 @@ pub(crate) fn function(
     };
     let mut lowering = Lowering {
         builder,
+        module,
+        math,
         global: index,
         body,
         source: &body.graph,

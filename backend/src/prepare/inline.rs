@@ -8,9 +8,9 @@ use isel_nodes::{Flags, Op, Type};
 use super::Preparer;
 use super::copier::{Copier, Output};
 
-/// A function is small if its input is at most this long, and it has at most so many nodes once prepared.
-const SMALL_BYTES: usize = 4000;
-const SMALL_NODES: usize = 100;
+/// A function is small if it has at most so many nodes once prepared. One with a longer text is not even read.
+const SMALL_NODES: usize = 50;
+const SMALL_BYTES: usize = 12_000;
 /// Inlining makes no function larger than this.
 const MAX_NODES: usize = 1 << 21;
 
@@ -77,7 +77,10 @@ impl Preparer<'_, '_> {
             || function.is_some_and(|function| self.module.attribute(function, "alwaysinline").is_some());
         // A return frees the stack that a function took as it ran; in its caller nothing would.
         let is_dynamic = |node: &Node| node.op == Op::Alloca && !node.flags.contains(Flags::INVARIANT);
-        let is_small_leaf = || body.graph.nodes().len() <= SMALL_NODES && body.calls().next().is_none();
+        let is_small_leaf = || {
+            body.graph.nodes().iter().filter(|node| !node.is_floating()).count() <= SMALL_NODES
+                && body.calls().next().is_none()
+        };
         !body.graph.nodes().iter().any(is_dynamic) && (is_forced || is_small_leaf())
     }
 

@@ -5,7 +5,7 @@ mod inline;
 mod promote;
 mod slots;
 
-use isel_ir::{Body, BodyReader, Module, Result, Types};
+use isel_ir::{Body, BodyReader, Module, Result};
 use rustc_hash::FxHashMap;
 
 use crate::Target;
@@ -16,7 +16,7 @@ const MAX_PROMOTION_ROUNDS: usize = 4;
 pub(crate) struct Preparer<'m, 'a> {
     module: &'m Module<'a>,
     target: &'m dyn Target,
-    reader: BodyReader<'m, 'a>,
+    pub reader: BodyReader<'m, 'a>,
     optimises: bool,
     callees: FxHashMap<usize, inline::Callee>,
     spare: Body,
@@ -28,13 +28,8 @@ impl<'m, 'a> Preparer<'m, 'a> {
         Preparer { module, target, reader: BodyReader::new(module), optimises, callees, spare }
     }
 
-    pub fn types(&self) -> &Types {
-        self.reader.types()
-    }
-
-    /// Reads, verifies and prepares the function that is the global at `index`.
+    /// Prepares the body of the function that is the global at `index`.
     pub fn function(&mut self, index: usize, body: &mut Body) -> Result<()> {
-        self.reader.read(index, body)?;
         self.load_callees(index, body)?;
         self.transform(index, body)
     }

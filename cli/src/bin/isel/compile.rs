@@ -1,9 +1,12 @@
 //! `isel compile`.
 
+use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use isel::nvptx::Contraction;
+use isel::{Compiler, Execution, Input};
 
 use crate::files;
 
@@ -16,9 +19,12 @@ use crate::files;
     after_help = "Example:\n  isel compile -mcpu=sm_80 -mattr=+ptx78 kernel.ll -o kernel.ptx"
 )]
 pub struct Arguments {
-    /// A file of LLVM IR, or - for standard input
+    /// Files of LLVM text or bitcode, which are linked into one module; or - for standard input
     #[arg(default_value = "-")]
-    input: PathBuf,
+    inputs: Vec<PathBuf>,
+    /// A library, such as libdevice, from which only what is used is taken. May be repeated
+    #[arg(long, value_name = "FILE")]
+    link: Vec<PathBuf>,
     /// The file to write, or - for standard output
     #[arg(short, value_name = "FILE", default_value = "-")]
     output: PathBuf,
@@ -37,6 +43,12 @@ pub struct Arguments {
     /// The optimisation level. 1, 2 and 3 are the same
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
+    /// The most threads to use [default: one for each core]
+    #[arg(short = 'j', value_name = "THREADS")]
+    threads: Option<NonZeroUsize>,
+    /// Show how long each stage takes, on standard error
+    #[arg(long)]
+    time_passes: bool,
     /// The kind of output
     #[arg(long, value_name = "KIND", default_value = "asm")]
     filetype: FileType,
@@ -99,9 +111,20 @@ pub fn run(arguments: &Arguments) -> Result<(), String> {
             Contract::Fast => Contraction::Fast,
         },
     };
-    let Arguments { input, output, .. } = arguments;
-    let name = if files::is_standard_stream(input) { "<stdin>".into() } else { input.to_string_lossy() };
-    let text = files::read(input).map_err(|cause| format!("error: cannot read {name}: {cause}"))?;
-    let code = isel::compile(&text, &options).map_err(|error| isel::report(&error, &name, &text))?;
-    files::write(output, &code).map_err(|cause| format!("error: cannot write {}: {cause}", output.display()))
+    options.execution =
+        Execution { threads: arguments.threads.map_or(0, usize::from), measures: arguments.time_passes };
+    let read = |path: &PathBuf| {
+        let name = if files::is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy().into_owned() };
+        files::read(path).map_err(|cause| format!("error: cannot read {name}: {cause}")).map(|bytes| (name, bytes))
+    };
+    let contents = arguments.link.iter().chain(&arguments.inputs).map(read).collect::<Result<Vec<_>, _>>()?;
+    let inputs: Vec<Input> = contents.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
+    let ((libraries, inputs), mut compiler) = (inputs.split_at(arguments.link.len()), Compiler::new(options));
+    let linked = libraries.iter().try_for_each(|&library| compiler.link(library));
+    let output = linked.and_then(|()| compiler.compile(inputs)).map_err(|error| error.to_string())?;
+    for (stage, time) in &output.times {
+        let _ = writeln!(std::io::stderr(), "{:9.3} ms  {stage}", time.as_secs_f64() * 1e3);
+    }
+    files::write(&arguments.output, &output.code)
+        .map_err(|cause| format!("error: cannot write {}: {cause}", arguments.output.display()))
 }

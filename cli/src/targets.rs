@@ -1,0 +1,20 @@
+//! Chooses the target by the triple.
+
+use isel_ir::{Error, ErrorKind, Module, Result};
+
+use crate::{Options, Output, nvptx};
+
+pub(crate) fn compile(module: &mut Module, options: &Options) -> Result<Output> {
+    let stated = module.triple.as_deref().map(|triple| String::from_utf8_lossy(triple).into_owned());
+    let triple = options.triple.as_deref().or(stated.as_deref()).filter(|triple| !triple.is_empty());
+    let triple = triple.unwrap_or("nvptx64-nvidia-cuda");
+    let message = match triple.split('-').next() {
+        Some("nvptx64") => {
+            let is_opencl = options.nvptx.is_opencl || triple.ends_with("-nvcl");
+            return nvptx::compile(module, &nvptx::Options { is_opencl, ..options.nvptx.clone() }, options.execution);
+        }
+        Some("nvptx") => "32-bit `nvptx` is not supported, as today's ptxas refuses it; use `nvptx64`".into(),
+        _ => format!("the target `{}` is not supported; use `nvptx64-nvidia-cuda`", triple.escape_debug()),
+    };
+    Err(Error::new(ErrorKind::Unsupported, None, message))
+}
