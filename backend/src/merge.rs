@@ -129,7 +129,7 @@ impl Builder<'_> {
     fn merge_run(&mut self, run: &[Touch]) -> bool {
         let (lowest, nodes) = (*self.node(run[0].node), run.iter().map(|touch| touch.node));
         let is_adjacent = run.windows(2).all(|pair| pair[0].offset + pair[0].bytes == pair[1].offset);
-        if !is_adjacent || lowest.access().align < run[0].bytes as u64 * run.len() as u64 {
+        if !is_adjacent || lowest.access().align < self.target.run_alignment(run[0].bytes as u64 * run.len() as u64) {
             return false;
         }
         let address = self.operand(run[0].node, 0);

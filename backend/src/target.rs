@@ -42,6 +42,11 @@ pub trait Target {
         true
     }
 
+    /// The alignment that one access of several values needs, if they take `bytes` bytes in all.
+    fn run_alignment(&self, bytes: u64) -> u64 {
+        bytes
+    }
+
     /// Whether functions can be called. If not, every call that can be is inlined.
     fn has_calls(&self) -> bool {
         true

@@ -212,6 +212,16 @@ impl<'a> Module<'a> {
         (0..self.globals.len()).filter(|&index| self.function(index).is_some_and(Function::has_body))
     }
 
+    /// The function that a global is, or is another name of.
+    pub fn aliasee(&self, global: usize) -> Option<usize> {
+        let next = |&global: &usize| match self.globals[global].kind {
+            GlobalKind::Alias(target) => self.constants.global_behind(target),
+            _ => None,
+        };
+        let chain = std::iter::successors(Some(global), next).take(crate::MAX_NESTING);
+        chain.last().filter(|&last| self.function(last).is_some())
+    }
+
     /// The value of a function's attribute.
     pub fn attribute<'m>(&'m self, function: &'m Function, key: &str) -> Option<&'m [u8]> {
         let groups = function.attributes.groups.iter().filter_map(|group| self.attribute_groups.get(group));

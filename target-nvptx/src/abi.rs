@@ -56,7 +56,7 @@ impl Target for Nvptx<'_, '_> {
         let (global, symbol) = (&self.module.globals[index], Symbol::Global(index as u32));
         match global.kind {
             _ if global.name.starts_with(b"llvm.") => builder.refuse(format!("`@{}` has no address", global.shown())),
-            GlobalKind::Alias(value) if self.aliasee(index).is_none() => {
+            GlobalKind::Alias(value) if self.module.aliasee(index).is_none() => {
                 let [named] = Image::of(self.module, value)?.relocations[..] else {
                     return builder.refuse(format!("`@{}` is not the address of a global", global.shown()));
                 };
@@ -118,7 +118,7 @@ impl Target for Nvptx<'_, '_> {
     }
 
     fn call(&self, builder: &mut Builder, call: &Call) -> Result<Value> {
-        let callee = call.global.and_then(|global| self.aliasee(global));
+        let callee = call.global.and_then(|global| self.module.aliasee(global));
         let mut parameters = call.prototype.parameters.to_vec();
         // An attribute counts whether the call or the callee states it.
         let declared =
@@ -200,16 +200,6 @@ impl Target for Nvptx<'_, '_> {
 }
 
 impl Nvptx<'_, '_> {
-    /// The function that a global is, or is another name of.
-    pub(crate) fn aliasee(&self, global: usize) -> Option<usize> {
-        let next = |&global: &usize| match self.module.globals[global].kind {
-            GlobalKind::Alias(target) => self.module.constants.global_behind(target),
-            _ => None,
-        };
-        let chain = std::iter::successors(Some(global), next).take(isel_ir::MAX_NESTING);
-        chain.last().filter(|&last| self.module.function(last).is_some())
-    }
-
     fn declare_in_call(&self, builder: &mut Builder, slot: Slot, name: Symbol) -> Result<Value> {
         let mut text = vec![];
         self.declare(slot, Some(name), &mut text);

@@ -106,8 +106,8 @@ impl Builder<'_> {
     ) -> Result<Option<(Node, usize)>> {
         let Plan::Single(register, bytes) = self.plan(part, location.access)? else { return Ok(None) };
         let stand_in = self.undefined(register)?;
-        let counts =
-            [8, 4, 2].into_iter().filter(|&count| count <= remaining && location.access.align >= bytes * count as u64);
+        let is_aligned = |count: usize| location.access.align >= self.target.run_alignment(bytes * count as u64);
+        let counts = [8, 4, 2].into_iter().filter(|&count| count <= remaining && is_aligned(count));
         for count in counts {
             let (ty, values) = if op == Op::Load { (register, 0) } else { (Type::VOID, count) };
             let node = self.access_node(op, ty, location, bytes, count);

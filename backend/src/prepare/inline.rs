@@ -25,7 +25,8 @@ impl Preparer<'_, '_> {
     /// The function that `call` names, if it should be inlined as far as its declaration tells.
     fn candidate(&self, caller: usize, body: &Body, call: Value) -> Option<usize> {
         let (module, graph) = (self.module, &body.graph);
-        let index = graph.global_behind(graph.operand(call, 0))?;
+        let named = graph.global_behind(graph.operand(call, 0))?;
+        let index = if self.target.has_calls() { named } else { module.aliasee(named)? };
         let callee = module.function(index).filter(|callee| callee.has_body() && !callee.variadic)?;
         let has = |attribute| module.attribute(callee, attribute).is_some();
         let is_wanted = || {

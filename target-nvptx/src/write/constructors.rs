@@ -25,7 +25,7 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Re
         for (&entry, position) in entries.iter().zip(0..) {
             let &[priority, function, ..] = constants.operands(entry) else { continue };
             let Some(function) = constants.global_behind(function) else { continue };
-            let priority = constants.constant(priority).filter(|_| target.aliasee(function).is_some());
+            let priority = constants.constant(priority).filter(|_| target.module.aliasee(function).is_some());
             let priority =
                 priority.ok_or_else(|| Error::invalid(list.place, "each entry is a priority and a function"))?;
             is_used[function] = true;
