@@ -25,13 +25,15 @@ impl Builder<'_> {
     /// Converts an address from one space to another. Space 0 is the generic one.
     pub fn cast_address(&mut self, address: Value, from: u32, to: u32) -> Result<Value> {
         let (specific, space) = self.specific_address(address, from);
-        if space == to {
+        if space == to && from != to {
             // A narrow address may have been extended on its way to the generic space.
             return self.resize(
                 Op::ZExt,
                 specific,
                 self.types.data_layout.address(to).vector(self.ty(address).lanes()),
             );
+        } else if space == to {
+            return Ok(specific);
         }
         let mut convert = |op, address: Value, space: u32, result: u32| {
             let ty = self.types.data_layout.address(result).vector(self.ty(address).lanes());
