@@ -28,17 +28,6 @@ done:
 ; .version 7.0
 ; .target sm_80
 ; .address_size 64
-; .func bump(
-;     .param .b64 _param0)
-; {
-;     .reg .b32 %r<3>;
-;     .reg .b64 %rd<2>;
-;     ld.param.b64 %rd1, [_param0];
-;     ld.b32 %r1, [%rd1];
-;     add.s32 %r2, %r1, 1;
-;     st.b32 [%rd1], %r2;
-;     ret;
-; }
 ; .visible .func (.param .b64 _result0) promoted(
 ;     .param .b64 _param0,
 ;     .param .b32 _param1)

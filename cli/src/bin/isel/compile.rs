@@ -28,13 +28,13 @@ pub struct Arguments {
     /// The file to write, or - for standard output
     #[arg(short, value_name = "FILE", default_value = "-")]
     output: PathBuf,
-    /// The target, such as nvptx64-nvidia-cuda [default: the module's]
+    /// The target, such as nvptx64-nvidia-cuda or r600-- [default: the module's]
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
     /// The architecture, where no triple is given
     #[arg(long, value_name = "ARCH")]
     march: Option<String>,
-    /// The chip, such as sm_80 [default: the module's, or sm_75]
+    /// The chip, such as sm_80 or cypress [default: the module's, or sm_75 or redwood]
     #[arg(long, value_name = "CHIP")]
     mcpu: Option<String>,
     /// The PTX version, such as +ptx78 [default: the chip's lowest]
@@ -69,6 +69,8 @@ pub struct Arguments {
 #[derive(Clone, Copy, ValueEnum)]
 enum FileType {
     Asm,
+    /// An ELF object, for r600
+    Obj,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -110,6 +112,11 @@ pub fn run(arguments: &Arguments) -> Result<(), String> {
             Contract::On => Contraction::On,
             Contract::Fast => Contraction::Fast,
         },
+    };
+    options.r600.chip = arguments.mcpu.clone();
+    options.r600.format = match arguments.filetype {
+        FileType::Asm => isel::r600::Format::Assembly,
+        FileType::Obj => isel::r600::Format::Object,
     };
     options.execution =
         Execution { threads: arguments.threads.map_or(0, usize::from), measures: arguments.time_passes };
