@@ -93,7 +93,7 @@ foreach sparsity = [Absent, Bracketed<InTensorMemory, "metadata">] in
                     ["mxf4nvf4", ".block16"], ["mxf4nvf4", ".block32"]] in {
       defvar kind = form[0] # ".block_scale" # form[1];
       def : TensorProduct<"mma" # sparse, source # "." # kind, a, sparsity, AnyGroup, Fixed<".kind::" # kind>, Collector, scales,
-                          features = [Ptx<!if(!empty(form[1]), 86, 88)>] #
+                          features = [Ptx<88>] #
                                      !if(!or(!empty(sparse), !eq(form[0], "mxf8f6f4")), []<Feature>, [IsArchitectureSpecific])>;
     }
 
