@@ -14,3 +14,37 @@ define internal ptx_kernel void @kernel() {
   call void @other()
   ret void
 }
+
+; EXPECTED:
+; .version 6.3
+; .target sm_50
+; .address_size 64
+; .visible .func helper();
+; .visible .entry launch();
+; .visible .func other();
+; .visible .global .align 4 .u8 counts[8];
+; .extern .global .align 8 .u64 ring$D61BEF8CCCBAFE1E;
+; .visible .global .align 8 .u64 ring$D61BEF8CCCBAFE1E = generic(ring$D61BEF8CCCBAFE1E);
+; .visible .func helper()
+; {
+;     .reg .b64 %rd<3>;
+;     mov.b64 %rd1, ring$D61BEF8CCCBAFE1E;
+;     cvta.global.u64 %rd2, %rd1;
+;     st.global.b64 [counts], %rd2;
+;     ret;
+; }
+; .entry kernel()
+; {
+;     {
+;     call.uni helper, ();
+;     }
+;     ret;
+; }
+; .visible .entry launch()
+; {
+;     {
+;     call.uni helper, ();
+;     }
+;     ret;
+; }
+; .alias other, helper;
