@@ -117,7 +117,6 @@ fn generic(name: &str) -> Option<Builtin> {
         "ldexp" => regular(Op::Ldexp),
         "powi" => regular(Op::Powi),
         "frexp" => Builtin::WithOverflow(Op::Significand, Op::Exponent),
-        "sincos" => Builtin::WithOverflow(Op::Sin, Op::Cos),
         "modf" => Builtin::WithOverflow(Op::Fraction, Op::FTrunc),
         "lround" | "llround" => Builtin::Rounded(Op::Round),
         "lrint" | "llrint" => Builtin::Rounded(Op::Rint),

@@ -39,8 +39,10 @@ impl Type {
     pub const F32: Type = Type::new(FLOAT, 32);
     pub const F64: Type = Type::new(FLOAT, 64);
     pub const F128: Type = Type::new(FLOAT, 128);
+    pub const V2I8: Type = Type::I8.vector(2);
     pub const V4I8: Type = Type::I8.vector(4);
     pub const V2I16: Type = Type::I16.vector(2);
+    pub const V4I16: Type = Type::I16.vector(4);
     pub const V2I32: Type = Type::I32.vector(2);
     pub const V4I32: Type = Type::I32.vector(4);
     pub const V2F16: Type = Type::F16.vector(2);
@@ -63,8 +65,10 @@ impl Type {
         Type::F32,
         Type::F64,
         Type::F128,
+        Type::V2I8,
         Type::V4I8,
         Type::V2I16,
+        Type::V4I16,
         Type::V2I32,
         Type::V4I32,
         Type::V2F16,

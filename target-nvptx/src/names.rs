@@ -55,12 +55,18 @@ fn underscores_if_like_ours(name: &[u8]) -> Option<usize> {
 
 /// A number that tells this module from the others in a program.
 pub(crate) fn fingerprint(module: &Module) -> u64 {
-    module.globals.iter().fold(0, |hash, global| FxBuildHasher.hash_one((hash, &global.name)))
+    module.globals.iter().map(|global| FxBuildHasher.hash_one(&global.name)).fold(0, u64::wrapping_add)
 }
 
 /// Those that the walk which writes the variables meets again while it follows their initialisers.
 fn internal_variables_in_cycles(module: &Module) -> FxHashSet<usize> {
     let (globals, mut found) = (&module.globals, FxHashSet::default());
+    let is_internal_variable = |index: usize| {
+        globals[index].linkage == Linkage::Internal && matches!(globals[index].kind, GlobalKind::Variable(_))
+    };
+    if !module.constants.nodes().iter().any(|node| node.op == Op::Symbol && is_internal_variable(node.data as usize)) {
+        return found;
+    }
     let named_by = |index: usize| match &globals[index].kind {
         GlobalKind::Variable(variable) if !globals[index].name.starts_with(b"llvm.") => {
             let value =
@@ -82,7 +88,7 @@ fn internal_variables_in_cycles(module: &Module) -> FxHashSet<usize> {
                     is_open[next] = Some(true);
                     stack.push((next, named_by(next)));
                 }
-                Some((next, Some(true))) if globals[next].linkage == Linkage::Internal => drop(found.insert(next)),
+                Some((next, Some(true))) if is_internal_variable(next) => drop(found.insert(next)),
                 Some(_) => {}
                 None => {
                     is_open[*index] = Some(false);

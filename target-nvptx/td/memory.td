@@ -28,8 +28,13 @@ defvar IsPrivate = (or In<Constant>.Holds, In<Local>.Holds, In<Param>.Holds);
 defvar IsAtomic = (setne order, NotAtomic);
 class Ordered<int wanted, string spelling> : Case<(and (seteq order, wanted), HasOrdering), spelling>;
 
+// ptxas may merge relaxed accesses, so one that is also volatile says that instead. Its scope is the system.
+defvar IsVolatileRelaxed = (and volatile, (seteq order, Monotonic));
+
 // An order that has no case here is made of fences and a weaker one.
 def Semantics : Modifier<[Case<(or IsPrivate, (not (or IsAtomic, volatile))), "">,
+                          Case<(and IsVolatileRelaxed, In<Global>.Holds, Sm<70>, Ptx<82>), ".mmio.relaxed.sys">,
+                          Case<IsVolatileRelaxed, ".volatile">,
                           Ordered<Monotonic, ".relaxed">, Ordered<Acquire, ".acquire">, Ordered<Release, ".release">,
                           Case<(setule order, Monotonic), ".volatile">]>;
 
@@ -37,11 +42,13 @@ def Semantics : Modifier<[Case<(or IsPrivate, (not (or IsAtomic, volatile))), ""
 defvar IsWithinBlock = (or (seteq scope, block), (seteq scope, single_thread));
 defvar Scopes = [Case<IsWithinBlock, ".cta">, Case<(and (seteq scope, cluster), HasClusters), ".cluster">,
                  Case<(setne scope, system), ".gpu">, Otherwise<".sys">];
-def AccessScope : Modifier<[Case<(or IsPrivate, (not (and IsAtomic, HasOrdering))), "">] # Scopes>;
+def AccessScope : Modifier<[Case<(or IsPrivate, IsVolatileRelaxed, (not (and IsAtomic, HasOrdering))), "">] # Scopes>;
 
 def Cache : Modifier<[Case<(and invariant, In<Global>.Holds, (not (or IsAtomic, volatile)), Sm<32>), ".nc">, Otherwise<"">]>;
+defvar Takes256Bits = (and In<Global>.Holds, Sm<100>, Ptx<88>);
 def Vector : Modifier<[Case<(seteq count, 1), "">, Case<(seteq count, 2), ".v2">,
-                       Case<(and (seteq count, 4), (setule bytes, 4)), ".v4">]>;
+                       Case<(and (seteq count, 4), (or (setule bytes, 4), Takes256Bits)), ".v4">,
+                       Case<(and (seteq count, 8), (seteq bytes, 4), Takes256Bits), ".v8">]>;
 
 // A type in memory, and the registers that hold it.
 class Stored<ValueType type, string suffix, list<ValueType> held> {
@@ -70,7 +77,7 @@ foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
   }
 
 // 128 bits move as one only where they are atomic.
-class IfWideScope : When<(or (setne scope, system), Ptx<84>)>, Requires<[HasWideRegisters]>;
+class IfWideScope : When<(or (and (setne scope, system), (not volatile)), Ptx<84>)>, Requires<[HasWideRegisters]>;
 defvar WideAccess = "${Semantics}${AccessScope}${Space}.b128 ";
 def LD_b128 : Inst<(outs b128:$d), (ins Address:$address), !strconcat("ld", WideAccess, "$d, [$address];"), (load $address)>,
               IfWideScope;

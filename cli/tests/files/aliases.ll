@@ -20,15 +20,16 @@ define internal ptx_kernel void @kernel() {
 ; .target sm_50
 ; .address_size 64
 ; .visible .func helper();
+; .entry kernel();
 ; .visible .entry launch();
 ; .visible .func other();
 ; .visible .global .align 4 .u8 counts[8];
-; .extern .global .align 8 .u64 ring$D61BEF8CCCBAFE1E;
-; .visible .global .align 8 .u64 ring$D61BEF8CCCBAFE1E = generic(ring$D61BEF8CCCBAFE1E);
+; .extern .global .align 8 .u64 ring$16A1CDC6D00156E2;
+; .visible .global .align 8 .u64 ring$16A1CDC6D00156E2 = generic(ring$16A1CDC6D00156E2);
 ; .visible .func helper()
 ; {
 ;     .reg .b64 %rd<3>;
-;     mov.b64 %rd1, ring$D61BEF8CCCBAFE1E;
+;     mov.b64 %rd1, ring$16A1CDC6D00156E2;
 ;     cvta.global.u64 %rd2, %rd1;
 ;     st.global.b64 [counts], %rd2;
 ;     ret;

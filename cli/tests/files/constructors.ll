@@ -14,7 +14,7 @@ define internal void @set_up() {
 ; {
 ;     ret;
 ; }
-; .visible .const .align 8 .u64 __init_array_object_set_up_822EF7EA7AF59640_101 = set_up;
+; .visible .const .align 8 .u64 __init_array_object_set_up_093466D89F47B98F_101 = set_up;
 ; .weak .global .align 8 .u64 __init_array_start;
 ; .weak .global .align 8 .u64 __init_array_end;
 ; .weak .entry nvptx$device$init()

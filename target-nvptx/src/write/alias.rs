@@ -15,6 +15,7 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], head: &mut Vec<u8>, bodi
         module.globals.iter().enumerate().filter(|(_, global)| matches!(global.kind, GlobalKind::Alias(_)))
     {
         let aliasee = match target.module.aliasee(index) {
+            _ if global.is_from_library && !is_used[index] => continue,
             Some(aliasee) if module.function(aliasee).is_some_and(|function| function.has_body()) => aliasee,
             Some(_) => return Err(Error::invalid(global.place, "an alias must name a function that is defined")),
             None if global.linkage == Linkage::Internal => continue,

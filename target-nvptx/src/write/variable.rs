@@ -32,7 +32,7 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Re
         while let Some(index) = next {
             let global = &globals[index];
             match (variable(index), states[index]) {
-                _ if global.name.starts_with(b"llvm.") => {}
+                _ if global.name.starts_with(b"llvm.") || global.is_from_library && !is_used[index] => {}
                 (Some(variable), State::Waiting) => {
                     let image = variable.initializer.map(|value| Image::of(target.module, value)).transpose()?;
                     stack.push((index, variable, image.unwrap_or_default(), 0));

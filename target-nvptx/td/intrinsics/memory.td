@@ -40,9 +40,12 @@ multiclass ReadOnlyLoads<string stem, Operand pointer, string mnemonic, string e
     def : ReadOnlyLoad<stem # ".global.p", Held<result>, pointer,
                        mnemonic # !if(!eq(result, Shared), "${SharedWidth}", ".b64") # " $d" # ending>;
   def _byte : IntrinsicInst<"", (outs i16:$d), (ins pointer:$address), mnemonic # ".b8 $d" # ending, reads>;
-  def _word : IntrinsicInst<"", (outs i32:$d), (ins pointer:$address), mnemonic # ".b32 $d" # ending, reads>;
   defm _i8 : Alias<integer, [i8], [pointer, i32], (trunc (!cast<Node>(NAME # "_byte") $a0)), reads>;
-  defm _v4i8 : Alias<integer, [v4i8], [pointer, i32], (bitcast (!cast<Node>(NAME # "_word") $a0)), reads>;
+  foreach types = [[v2i8, i16], [v4i8, i32], [v4i16, i64]] in {
+    defvar whole = types[1];
+    def _#whole : IntrinsicInst<"", (outs whole:$d), (ins pointer:$address), mnemonic # ".b" # whole.Bits # " $d" # ending, reads>;
+    defm _#types[0] : Alias<integer, [types[0]], [pointer, i32], (bitcast (!cast<Node>(NAME # "_" # whole) $a0)), reads>;
+  }
 }
 
 // In these two families the name says which space the address is in, whatever the type of the pointer.
