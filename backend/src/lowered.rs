@@ -65,6 +65,8 @@ pub struct Lowered {
     pub(crate) blocks: Vec<LoweredBlock>,
     pub(crate) moves: Vec<Move>,
     pub(crate) labels: u32,
+    /// For each integer that has been asked about, how many of its low bits can be set.
+    pub(crate) active_bits: Vec<u8>,
     /// Loads that were merged, in order, each with the values that it gives.
     pub(crate) merged: Vec<(Value, Vec<Value>)>,
 }
@@ -75,6 +77,7 @@ impl Lowered {
         self.stack.clear();
         self.blocks.clear();
         self.moves.clear();
+        self.active_bits.clear();
         self.merged.clear();
         self.labels = labels as u32;
     }

@@ -38,8 +38,6 @@ def : Rewrite<(hi (pair $a, $b)), (value $b)>;
 def : Rewrite<(pair (lo $x), (hi $x)), (value $x)>;
 def : Rewrite<(bswap i8:$x), (value $x)>;
 
-// A narrow load has already cleared the rest of its register.
-def : Rewrite<(and (load $address):$x, 255), (value $x)>, When<(seteq (bytes $x), 1)>;
 
 foreach op = [zext, sext] in {
   def : Rewrite<(setne (op i1:$p), 0), (value $p)>;

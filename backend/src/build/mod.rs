@@ -10,6 +10,7 @@ mod divide;
 mod legalise;
 mod memory;
 mod numbering;
+mod range;
 mod shape;
 mod vector;
 
@@ -113,12 +114,14 @@ impl<'a> Builder<'a> {
             return Err(Error::new(ErrorKind::Internal, Some(self.place), message));
         }
         self.depth += 1;
-        let result =
-            match (self.description.rewrite)(self, &node, operands).or_else(|| self.by_constant(&node, operands)) {
-                Some(result) => result,
-                None if self.is_legal(&node, operands) => Ok(self.add(node, operands)),
-                None => self.legalise(&node, operands),
-            };
+        let result = match (self.description.rewrite)(self, &node, operands)
+            .or_else(|| self.by_constant(&node, operands))
+            .or_else(|| self.by_range(&node, operands))
+        {
+            Some(result) => result,
+            None if self.is_legal(&node, operands) => Ok(self.add(node, operands)),
+            None => self.legalise(&node, operands),
+        };
         self.depth -= 1;
         result
     }
