@@ -1,6 +1,6 @@
 //! What the generator makes of a target's `.td` files.
 
-use isel_ir::{Graph, Intrinsic, Node, Result, Value};
+use isel_ir::{Graph, Intrinsics, Node, Result, Shared, Texts, Value};
 use isel_nodes::{Op, Type, float_bits, fold};
 
 use crate::typed::Gap;
@@ -20,12 +20,14 @@ pub struct Description {
     pub features: &'static [&'static str],
     /// The names of synchronisation scopes, by their numbers.
     pub scopes: &'static [&'static str],
-    pub intrinsics: &'static [Intrinsic],
+    pub intrinsics: Intrinsics,
     /// For each intrinsic, the instruction that it is, if it needs no pattern.
-    pub direct: &'static [Option<Direct>],
+    pub direct: Shared<Option<Direct>>,
+    /// For each intrinsic, the opcode of that instruction.
+    pub direct_opcodes: &'static [u16],
     /// The spelling of each opcode, address mode and modifier case. `$0` and `${0}` are operands, `$$` is a dollar.
     /// In `${0|a|b}`, the value of a constant operand picks one of the texts.
-    pub templates: &'static [&'static str],
+    pub templates: Texts,
     pub gaps: &'static [Gap],
     /// Whether a pattern covers the node whatever its operands are made by.
     pub is_legal: fn(&Query, &Node, &[Value]) -> bool,
@@ -62,7 +64,6 @@ pub struct RegisterClass {
 
 /// An intrinsic that is one instruction, with the results and then the operands in order.
 pub struct Direct {
-    pub opcode: u16,
     pub features: Features,
     /// Whether the instruction takes the node's constants.
     pub guard: fn(&Query, &Node, &[Value]) -> bool,

@@ -193,7 +193,7 @@ impl<'a> Selector<'a> {
         self.push_operands(operands, |index| direct.operands[index]);
         let query = Query { graph: self.graph, features: self.features };
         self.marks.operands.extend(direct.modifiers.iter().filter_map(|modifier| modifier(&query, node)));
-        self.code.push(direct.opcode, &self.marks.operands[base..]);
+        self.code.push(description.direct_opcodes[node.data as usize], &self.marks.operands[base..]);
         self.marks.operands.truncate(base);
         true
     }

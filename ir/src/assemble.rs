@@ -162,9 +162,9 @@ impl Assembler<'_> {
             _ => std::slice::from_ref(&result),
         };
         let operands = || self.arguments[first..].iter().map(|argument| &argument.ty);
-        let mut candidates =
-            (index..intrinsics.len()).take_while(|&at| at == index || intrinsics[at].name == intrinsics[index].name);
-        candidates.find(|&at| intrinsics[at].results == results && operands().eq(intrinsics[at].operands))
+        intrinsics
+            .overloads(index)
+            .find(|&at| intrinsics[at].results == results && operands().eq(intrinsics[at].operands))
     }
 
     /// Moves the alignments and the volatility of a memory intrinsic from its arguments into its node.

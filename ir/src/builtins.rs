@@ -2,11 +2,41 @@
 
 use isel_nodes::{Effect, Op, Type};
 
-/// An operation that a target declares. Several may share a name if their types differ.
+use crate::{Shared, Texts};
+
+/// The operations that a target declares. Several may share a name if their types differ.
+#[derive(Clone, Copy, Debug)]
+pub struct Intrinsics {
+    /// Sorted; each is what follows `llvm.`, with or without the types that end it.
+    /// A node that the input cannot name has an empty one.
+    pub names: Texts,
+    pub signatures: &'static Shared<Intrinsic>,
+}
+
+impl Default for Intrinsics {
+    fn default() -> Intrinsics {
+        Intrinsics { names: Texts::default(), signatures: &Shared { distinct: &[], rows: &[] } }
+    }
+}
+
+impl std::ops::Index<usize> for Intrinsics {
+    type Output = Intrinsic;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Intrinsic {
+        &self.signatures[index]
+    }
+}
+
+impl Intrinsics {
+    /// The one at `first`, and those after it that have its name.
+    pub(crate) fn overloads(self, first: usize) -> impl Iterator<Item = usize> {
+        (first..self.names.count()).take_while(move |&at| at == first || self.names[at] == self.names[first])
+    }
+}
+
 #[derive(Debug)]
 pub struct Intrinsic {
-    /// The name after `llvm.`, with or without the types that end it. Empty for a node that the input cannot name.
-    pub name: &'static str,
     pub results: &'static [Type],
     pub operands: &'static [Type],
     /// One bit for each operand that must be a constant.
@@ -37,11 +67,10 @@ pub(crate) enum Builtin {
     Unknown,
 }
 
-pub(crate) fn recognise(name: &[u8], intrinsics: &[Intrinsic]) -> Builtin {
+pub(crate) fn recognise(name: &[u8], intrinsics: Intrinsics) -> Builtin {
     let mut name = str::from_utf8(name).ok().and_then(|name| name.strip_prefix("llvm.")).unwrap_or_default();
     while !name.is_empty() {
-        let index = intrinsics.partition_point(|intrinsic| intrinsic.name < name);
-        if intrinsics.get(index).is_some_and(|intrinsic| intrinsic.name == name) {
+        if let Some(index) = intrinsics.names.find(name) {
             return Builtin::Target(index);
         } else if let Some(builtin) = generic(name) {
             return builtin;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builtins::{self, Builtin};
 use crate::link::Input;
-use crate::{DataLayout, DebugInfo, Error, Graph, Intrinsic, Result, Role, Types, Value, verify};
+use crate::{DataLayout, DebugInfo, Error, Graph, Intrinsics, Result, Role, Types, Value, verify};
 
 /// A name or a string of the input, which need not be UTF-8.
 pub type Text<'a> = Cow<'a, [u8]>;
@@ -17,8 +17,7 @@ pub type Text<'a> = Cow<'a, [u8]>;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Environment {
     pub data_layout: DataLayout,
-    /// Sorted by name.
-    pub intrinsics: &'static [Intrinsic],
+    pub intrinsics: Intrinsics,
     /// The names of synchronisation scopes, by their number in an [`Access`](isel_nodes::Access).
     pub scopes: &'static [&'static str],
 }

@@ -110,7 +110,7 @@ impl Builder<'_> {
         types.retain(|&ty| ty.is_primitive() || ty == Type::B128);
         types.dedup();
         let what = if node.op == Op::Intrinsic {
-            match self.description.intrinsics[node.data as usize].name {
+            match self.description.intrinsics.names.at(node.data as usize) {
                 "" => "this operation".into(),
                 name => format!("`llvm.{name}`"),
             }

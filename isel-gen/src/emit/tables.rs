@@ -3,6 +3,7 @@
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use proc_macro2::TokenStream;
 use quote::quote;
+use rustc_hash::FxHashMap;
 
 use super::expressions::{concrete, op};
 use super::{Emitter, hex, identifier, number};
@@ -24,7 +25,7 @@ impl Emitter<'_> {
         let modes = target.modes.iter().map(|mode| identifier(&mode.name));
         let cases = target.modifiers.iter().flat_map(|modifier| &modifier.cases).map(|case| &case.1);
         let templates = target.instructions.iter().map(|instruction| &instruction.template);
-        let templates = templates.chain(target.modes.iter().map(|mode| &mode.template)).chain(cases);
+        let templates = texts(templates.chain(target.modes.iter().map(|mode| &mode.template)).chain(cases));
         let classes = target.classes.iter().map(|class| {
             let (prefix, declaration, constraints) = (&class.prefix, &class.declaration, &class.constraints);
             let types = class.types.iter().copied().map(concrete);
@@ -41,9 +42,16 @@ impl Emitter<'_> {
         });
         let scopes = &target.scopes;
         let feature_texts = target.features.iter().map(|feature| &feature.text);
-        let intrinsics = target.intrinsics.iter().map(intrinsic);
+        let names = texts(target.intrinsics.iter().map(|intrinsic| &intrinsic.name));
+        let signatures = shared(
+            target.intrinsics.iter(),
+            |one| (&one.results, &one.operands, one.constants, one.effect as u8),
+            intrinsic,
+        );
+        let direct_opcodes = target.intrinsics.iter().map(|intrinsic| number(intrinsic.direct.unwrap_or(0)));
         let mut guards = vec![];
-        let direct: Vec<_> = target.intrinsics.iter().map(|intrinsic| self.direct(intrinsic, &mut guards)).collect();
+        let direct = target.intrinsics.iter().map(|intrinsic| self.direct(intrinsic, &mut guards));
+        let direct = shared(direct, TokenStream::to_string, |tokens| tokens);
         let guards = guards.iter().enumerate().map(|(index, tests)| {
             let (name, tests) = (identifier(&format!("guard_{index}")), tests.iter().map(|test| self.truth(test)));
             quote!(fn #name(cx: &Query, node: &Node, operands: &[Value]) -> bool { #(#tests &&)* true })
@@ -61,9 +69,10 @@ impl Emitter<'_> {
                 class_of,
                 features: &[#(#feature_texts),*],
                 scopes: &[#(#scopes),*],
-                intrinsics: &[#(#intrinsics),*],
-                direct: &[#(#direct),*],
-                templates: &[#(#templates),*],
+                intrinsics: Intrinsics { names: #names, signatures: &#signatures },
+                direct: #direct,
+                direct_opcodes: &[#(#direct_opcodes),*],
+                templates: #templates,
                 gaps: &[#(#gaps),*],
                 is_legal: super::select::is_legal,
                 rewrite: super::legalise::rewrite,
@@ -95,7 +104,7 @@ impl Emitter<'_> {
         let Some(instruction) = intrinsic.direct.map(|index| &self.target.instructions[index]) else {
             return quote!(None);
         };
-        let (opcode, features) = (identifier(&instruction.name), hex(instruction.features));
+        let features = hex(instruction.features);
         let kinds = instruction.ins.iter().map(|operand| self.kind(&operand.kind));
         let modifiers = instruction.modifiers.iter().map(|&modifier| self.modifier_function(modifier));
         let index = guards.iter().position(|&known| known == intrinsic.guards).unwrap_or_else(|| {
@@ -104,7 +113,6 @@ impl Emitter<'_> {
         });
         let guard = identifier(&format!("guard_{index}"));
         quote!(Some(Direct {
-            opcode: Opcode::#opcode as u16,
             features: #features,
             guard: #guard,
             operands: &[#(#kinds),*],
@@ -186,11 +194,35 @@ impl Emitter<'_> {
 }
 
 fn intrinsic(intrinsic: &Intrinsic) -> TokenStream {
-    let (name, constants, effect) =
-        (&intrinsic.name, hex(intrinsic.constants.into()), identifier(&format!("{:?}", intrinsic.effect)));
+    let (constants, effect) = (hex(intrinsic.constants.into()), identifier(&format!("{:?}", intrinsic.effect)));
     let (results, operands) =
         (intrinsic.results.iter().copied().map(concrete), intrinsic.operands.iter().copied().map(concrete));
     quote! {
-        Intrinsic { name: #name, results: &[#(#results),*], operands: &[#(#operands),*], constants: #constants, effect: Effect::#effect }
+        Intrinsic { results: &[#(#results),*], operands: &[#(#operands),*], constants: #constants, effect: Effect::#effect }
     }
+}
+
+fn texts<'a>(strings: impl Iterator<Item = &'a String>) -> TokenStream {
+    let (mut joined, mut bounds) = (String::new(), vec![number(0)]);
+    for string in strings {
+        joined += string;
+        bounds.push(number(joined.len()));
+    }
+    quote!(Texts { joined: #joined, bounds: &[#(#bounds),*] })
+}
+
+/// A table that holds once the items that have the same key.
+fn shared<T, K: Eq + std::hash::Hash>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(&T) -> K,
+    tokens: impl Fn(T) -> TokenStream,
+) -> TokenStream {
+    let (mut known, mut distinct, mut rows) = (FxHashMap::default(), vec![], vec![]);
+    for item in items {
+        rows.push(number(*known.entry(key(&item)).or_insert_with(|| {
+            distinct.push(tokens(item));
+            distinct.len() - 1
+        })));
+    }
+    quote!(Shared { distinct: &[#(#distinct),*], rows: &[#(#rows),*] })
 }
