@@ -130,6 +130,10 @@ impl Target for R600<'_, '_> {
         space == other || [space, other].iter().all(|each| [space::GLOBAL, space::CONSTANT].contains(each))
     }
 
+    fn run_alignment(&self, bytes: u64) -> u64 {
+        bytes.min(4)
+    }
+
     fn has_calls(&self) -> bool {
         false
     }
