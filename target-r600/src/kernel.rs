@@ -62,7 +62,7 @@ pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<
     Ok(Kernel { global, code, registers, local_words: target.frame.borrow().local_bytes.div_ceil(4) as u32 })
 }
 
-fn finish(mut program: Program, private: &PrivateArea, chip: Chip) -> Result<(ControlProgram, u32)> {
+pub fn finish(mut program: Program, private: &PrivateArea, chip: Chip) -> Result<(ControlProgram, u32)> {
     let steps = flow::structure(&mut program, chip)?;
     let order: Vec<usize> = steps.iter().filter_map(Step::block).collect();
     simplify::remove_dead_code(&mut program);

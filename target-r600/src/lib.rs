@@ -5,6 +5,8 @@
 
 mod abi;
 mod buffers;
+#[cfg(test)]
+mod checker;
 mod flow;
 mod import;
 mod kernel;
@@ -47,6 +49,7 @@ pub fn compile(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
     let is_kernel = |&index: &usize| {
         module.function(index).is_some_and(|function| function.is_kernel && function.has_body())
             && module.globals[index].linkage != Linkage::AvailableExternally
+            && !module.globals[index].is_from_library
     };
     let mut indices: Vec<usize> = (0..module.globals.len()).filter(is_kernel).collect();
     indices.sort_by_key(|&index| module.globals[index].place);

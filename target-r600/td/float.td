@@ -64,57 +64,6 @@ def : Unary<f32, OfFloat<"amdgcn.rsq">, RECIPSQRT_IEEE>;
 def : Unary<f32, OfFloat<"amdgcn.exp2">, EXP_IEEE>;
 def : Unary<f32, OfFloat<"amdgcn.log">, LOG_IEEE>;
 
-// SIN and COS take turns, from -0.5 to 0.5. Taking away the nearest whole turn keeps small angles accurate.
-
-def sin_of_turns : OfFloat<"">;
-def cos_of_turns : OfFloat<"">;
-def : Unary<f32, sin_of_turns, SIN>;
-def : Unary<f32, cos_of_turns, COS>;
-def turns : Fragment<(ins $x), (fmul $x, (fp "0.15915494309189535"))>;
-def : Expand<(fsin f32:$x), (sin_of_turns (fsub (turns $x), (frint (turns $x))))>;
-def : Expand<(fcos f32:$x), (cos_of_turns (fsub (turns $x), (frint (turns $x))))>;
-
-def : Expand<(flog f32:$x), (fmul (flog2 $x), (fp "0.6931471805599453"))>;
-def : Expand<(flog10 f32:$x), (fmul (flog2 $x), (fp "0.3010299956639812"))>;
-
-// The power of a base whose logarithm is `head` + `tail`. `head` and the top of `x` have 12 bits each, so their
-// product is exact, and what is left is small. `limit` is past where the result overflows.
-multiclass Power<Node op, string logarithm, string head, string tail, string limit> {
-  def : Expand<(op f32:$x), (fexp2 (fmul $x, (fp logarithm)))>, When<(value afn)>;
-  def : Expand<(op f32:$x),
-               (seq (select (fsetogt (fabs $x), (fp limit)), (copysign (fp limit), $x), $x):$bounded,
-                    (f32 (bitcast (i32 (and (bitcast $bounded), -4096)))):$top,
-                    (fmul $top, (fp head)):$exact,
-                    (fadd (fmul (fsub $bounded, $top), (fp head)), (fmul $bounded, (fp tail))):$rest,
-                    (frint (fmul (fadd $exact, $rest), (fp "0.5"))):$half_whole,
-                    (fexp2 $half_whole):$scale,
-                    (fmul (fmul (fexp2 (fadd (fsub $exact, (fadd $half_whole, $half_whole)), $rest)), $scale), $scale))>;
-}
-defm : Power<fexp, "1.4426950408889634", "1.4423828125", "0.0003122283889634", "100">;
-defm : Power<fexp10, "3.321928094887362", "3.3212890625", "0.000639032387362", "44">;
-
-// The sign comes from an odd exponent. A negative base has no fractional power.
-def : Expand<(fpow f32:$x, $y),
-             (seq (fexp2 (fmul $y, (flog2 (fabs $x)))):$size,
-                  (fsetoeq (ftrunc $y), $y):$is_whole,
-                  (fmul $y, (fp "0.5")):$half_y,
-                  (select (and $is_whole, (fsetune (ftrunc $half_y), $half_y)), (copysign $size, $x), $size):$signed,
-                  (and (fsetolt $x, (fp "0")), (fsetogt $x, (fp "-inf")), (not $is_whole)):$is_invalid,
-                  (or (fsetoeq $y, (fp "0")), (fsetoeq $x, (fp "1")),
-                      (and (fsetoeq $x, (fp "-1")), (fsetoeq (fabs $y), (fp "inf")))):$is_one,
-                  (select $is_one, (fp "1"), (select $is_invalid, (fp "NaN"), $signed)))>;
-
-// The series is for where 1 - 2 / (e^2x + 1) would cancel.
-def : Expand<(ftanh f32:$x),
-             (seq (fmul $x, $x):$square,
-                  (fadd (fmul (fadd (fmul (fadd (fmul (fadd (fmul $square, (fp "-0.00570498872745")), (fp "0.0206390887954")),
-                                                      $square), (fp "-0.0537397155531")),
-                                          $square), (fp "0.133314422036")),
-                              $square), (fp "-0.333332819422")):$series,
-                  (fsub (fp "1"), (fmul (reciprocal (fadd (fexp (fabs (fadd $x, $x))), (fp "1"))), (fp "2"))):$far,
-                  (copysign (select (fsetolt (fabs $x), (fp "0.625")), (fadd (fmul (fmul $series, $square), $x), $x), $far),
-                            $x))>;
-
 def dot4 : Intrinsic<"r600.dot4", (outs f32:$d), (ins v4f32:$a, v4f32:$b)>;
 def product_of : Fragment<(ins $a, $b), (f32 (fmul (bitcast (i32 $a)), (bitcast (i32 $b))))>;
 def dot2 : Fragment<(ins $a, $b), (fadd (product_of (lo (i64 $a)), (lo (i64 $b))), (product_of (hi $a), (hi $b)))>;
@@ -151,4 +100,32 @@ def : Expand<(fma f16:$a, $b, $c),
 
 def : Lacks<[], [f64], "`double` can be loaded, stored and passed, but there is no arithmetic on it">;
 def : Lacks<[], [f128], "there is no arithmetic on `fp128`">;
-def : Lacks<[fma], [f32], "only cypress and cayman have a fused multiply-add; `llvm.fmuladd` works on every chip">;
+
+// An exact fused multiply-add in integers, for chips that have none. Both terms are placed so that their top bit is
+// bit 60 or 61 of a word of 64. The smaller is shifted down, with a sticky bit for what it loses.
+def exponent_of : Fragment<(ins $x), (i32 (and (srl (bitcast $x), 23), 255))>;
+def significand_of : Fragment<(ins $x), (i64 (zext (i32 (or (and (bitcast $x), 0x7fffff), 0x800000))))>;
+def is_ordinary : Fragment<(ins $x), (setult (add (exponent_of $x), -1), 254)>;
+def : Expand<(fma f32:$a, $b, $c),
+             (seq (shl (mul (significand_of $a), (significand_of $b)), 14):$product,
+                  (shl (significand_of $c), 37):$addend,
+                  (add (exponent_of $a), (exponent_of $b), -127):$product_exponent,
+                  (i32 (xor (bitcast $a), (bitcast $b))):$product_sign,
+                  (setsge $product_exponent, (exponent_of $c)):$is_first,
+                  (select $is_first, $product, $addend):$upper,
+                  (select $is_first, $addend, $product):$lower,
+                  (umin (abs (sub $product_exponent, (exponent_of $c))), 63):$distance,
+                  (srl $lower, $distance):$kept,
+                  (or $kept, (zext (setne (shl $kept, $distance), $lower))):$aligned,
+                  (select (is_negative (xor $product_sign, (bitcast $c))), (sub $upper, $aligned), (add $upper, $aligned)):$sum,
+                  (i32 (bitcast (f32 (sitofp $sum)))):$rounded,
+                  (add (smax $product_exponent, (exponent_of $c)), -187):$scale,
+                  (add (and (srl $rounded, 23), 255), $scale):$exponent,
+                  (select (setsgt $exponent, 254), 0x7f800000,
+                          (select (setsgt $exponent, 0), (add (and $rounded, 0x7fffffff), (shl $scale, 23)), 0)):$size,
+                  (and (xor $rounded, (select $is_first, $product_sign, (bitcast $c))), 0x80000000):$sign,
+                  (f32 (bitcast (select (seteq $rounded, 0), 0, (or $size, $sign)))):$exact,
+                  // With a zero, an infinity or a NaN, there is only one rounding anyway.
+                  (select (and (is_ordinary $a), (is_ordinary $b)),
+                          (select (is_ordinary $c), $exact, (select (fsetoeq $c, (fp "0")), (fmul $a, $b), $c)),
+                          (fadd (fmul $a, $b), $c)))>;

@@ -1,0 +1,168 @@
+//! The ABI, the object file and the refusals, through the public interface.
+
+use isel_ir::{Error, Module};
+use isel_target_r600::{Format, Options, compile};
+use object::read::elf::ElfFile32;
+use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationFlags, SymbolKind};
+
+fn build(chip: &str, format: Format, text: &str) -> Result<Vec<u8>, Error> {
+    compile(&mut Module::read(text.as_bytes())?, &Options { chip: Some(chip.into()), format })
+}
+
+fn kernel(parameters: &str, body: &str) -> String {
+    format!("define amdgpu_kernel void @k(ptr addrspace(1) %out{parameters}) {{\n{body}\nret void\n}}\n")
+}
+
+fn listing(chip: &str, text: &str) -> String {
+    String::from_utf8(build(chip, Format::Assembly, text).unwrap()).unwrap()
+}
+
+#[track_caller]
+fn assert_in_order(listing: &str, parts: &[&str]) {
+    parts.iter().fold(listing, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("{part} in\n{listing}")).1);
+}
+
+#[test]
+fn each_piece_of_an_argument_is_read_from_its_own_offset() {
+    let stored = "store i32 %v, ptr addrspace(1) %out";
+    for (parameters, body, expected) in [
+        (", i8 %p, i8 signext %a", "%v = sext i8 %a to i32", "KC0[2].z, 8, 8"),
+        (", i8 %p, i16 zeroext %a", "%v = zext i16 %a to i32", "KC0[2].z, 16"),
+        (", <4 x i32> %a", "%v = extractelement <4 x i32> %a, i32 3", "KC0[4].x"),
+        (", <3 x i32> %p, i32 %v", "", "KC0[4].y"),
+        (
+            ", <1 x i64> %a",
+            "%w = bitcast <1 x i64> %a to <2 x i32> %v = extractelement <2 x i32> %w, i32 1",
+            "KC0[3].x",
+        ),
+        (", { i8, i32 } %a", "%v = extractvalue { i8, i32 } %a, 1", "KC0[2].w"),
+        (", ptr addrspace(4) byref(i32) align 16 %a", "%v = load i32, ptr addrspace(4) %a", "KC0[3].y"),
+        (", [200 x i32] %p, i32 %v", "", "KC1[20].z"),
+        (", [300 x i32] %p, i32 %v", "", "buffer 3"),
+        (
+            ", i8 %p",
+            "%i = call ptr addrspace(7) @llvm.r600.implicitarg.ptr() %v = load i32, ptr addrspace(7) %i",
+            "KC0[2].w",
+        ),
+    ] {
+        let text = kernel(parameters, &format!("{body}\n{stored}"));
+        let text = text + "declare ptr addrspace(7) @llvm.r600.implicitarg.ptr()";
+        assert_in_order(&listing("redwood", &text), &[expected]);
+    }
+}
+
+#[test]
+fn a_kernel_has_these_words() {
+    let bytes = build("redwood", Format::Object, &kernel("", "store i32 7, ptr addrspace(1) %out")).unwrap();
+    let file = ElfFile32::<Endianness>::parse(&*bytes).unwrap();
+    let text = file.section_by_name(".text").unwrap().data().unwrap();
+    let words: Vec<u32> = text.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    // ALU with one line locked; STORE_RAW that ends the program; LSHR_INT and MOV; their two literals.
+    assert_eq!(
+        words,
+        [0x4000_0002, 0xa008_0800, 0x0000_a020, 0x95e0_1000, 0x001f_a482, 0x0000_0b10, 0x8000_04fd, 0x0020_0c90, 2, 7]
+    );
+}
+
+#[test]
+fn the_object_has_symbols_relocations_and_a_configuration() {
+    let text = kernel(
+        ", i32 %i",
+        "%p = getelementptr i32, ptr addrspace(4) @table, i32 %i
+         %v = load i32, ptr addrspace(4) %p
+         store i32 %v, ptr addrspace(3) @shared",
+    ) + "@table = internal addrspace(4) constant [2 x i32] [i32 1, i32 2]
+         @shared = internal addrspace(3) global [10 x i8] undef
+         define i32 @helper() { ret i32 0 }
+         define amdgpu_kernel void @second() { ret void }";
+    let bytes = build("cayman", Format::Object, &text).unwrap();
+    let file = ElfFile32::<Endianness>::parse(&*bytes).unwrap();
+    assert!(matches!(file.flags(), FileFlags::Elf { e_flags: 15, .. }));
+    let symbols: Vec<_> =
+        file.symbols().map(|symbol| (symbol.name().unwrap(), symbol.kind(), symbol.address())).collect();
+    assert_eq!(
+        symbols,
+        [("table", SymbolKind::Data, 264), ("k", SymbolKind::Text, 0), ("second", SymbolKind::Text, 256)]
+    );
+    let section = file.section_by_name(".text").unwrap();
+    assert_eq!(section.data().unwrap()[264..], [1, 0, 0, 0, 2, 0, 0, 0]);
+    let relocations: Vec<_> = section.relocations().map(|(_, relocation)| relocation.flags()).collect();
+    assert_eq!(relocations, [RelocationFlags::Elf { r_type: 6 }]);
+    let config = [0x288d4u32, 2, 0x2880c, 0, 0x288e8, 3, 0x288d4, 2, 0x2880c, 0, 0x288e8, 0].map(u32::to_le_bytes);
+    assert_eq!(file.section_by_name(".AMDGPU.config").unwrap().data().unwrap(), config.as_flattened());
+}
+
+#[test]
+fn accesses_stay_on_their_side_of_a_barrier() {
+    let body = "store i32 1, ptr addrspace(1) %out
+                store i32 2, ptr addrspace(3) %local
+                call void @llvm.r600.group.barrier()
+                %a = load i32, ptr addrspace(1) %in
+                %b = load i32, ptr addrspace(3) %other
+                %sum = add i32 %a, %b
+                store i32 %sum, ptr addrspace(3) %local";
+    let parameters = ", ptr addrspace(1) %in, ptr addrspace(3) %local, ptr addrspace(3) %other";
+    let listing = listing("cypress", &(kernel(parameters, body) + "declare void @llvm.r600.group.barrier()"));
+    assert_in_order(&listing, &["STORE_RAW", "GROUP_BARRIER", "VTX_READ"]);
+    assert_in_order(&listing, &["LDS_WRITE", "GROUP_BARRIER", "LDS_READ_RET"]);
+}
+
+#[test]
+fn only_chips_with_the_erratum_push_by_itself() {
+    let level = |n: u32| {
+        format!(
+            "%c{n} = icmp ugt i32 %x, {n} br i1 %c{n}, label %in{n}, label %out{n}
+             out{n}: store volatile i32 {n}, ptr addrspace(1) %out ret void
+             in{n}:\n"
+        )
+    };
+    let text = kernel(", i32 %x", &((1..=4).map(level).collect::<String>() + "store i32 0, ptr addrspace(1) %out"));
+    assert_eq!(["redwood", "cedar", "cypress"].map(|chip| listing(chip, &text).matches("\tPUSH ").count()), [1, 0, 0]);
+}
+
+#[test]
+fn what_cannot_run_is_refused_at_its_place() {
+    let rest = "@writable = addrspace(1) global i32 0
+                @table = addrspace(4) constant i32 0
+                declare void @declared()
+                declare <4 x float> @llvm.r600.tex(<4 x float>)
+                define void @recursive() { call void @recursive() ret void }";
+    for (parameters, line, cause) in [
+        (", double %a", "%v = fadd double %a, %a store double %v, ptr addrspace(1) %out", "`double`"),
+        ("", "call void @declared()", "only declared"),
+        (", ptr %f", "call void %f()", "indirect"),
+        (", ptr %p", "store i32 0, ptr %p", "flat pointers"),
+        ("", "store i32 0, ptr addrspace(1) @writable", "no writable globals"),
+        (
+            ", i32 %n",
+            "%p = alloca i32, i32 %n, addrspace(5) store volatile i32 0, ptr addrspace(5) %p",
+            "dynamic `alloca`",
+        ),
+        (
+            "",
+            "%v = atomicrmw add ptr addrspace(1) %out, i32 1 monotonic store i32 %v, ptr addrspace(1) %out",
+            "old value",
+        ),
+        (", <4 x float> %a", "%v = call <4 x float> @llvm.r600.tex(<4 x float> %a)", "images"),
+    ] {
+        let text = kernel(parameters, line) + rest;
+        let error = build("cypress", Format::Object, &text).unwrap_err();
+        assert_in_order(&error.to_string(), &["`@k`", cause]);
+        assert_eq!(text[..error.offset().unwrap()].matches('\n').count(), 1, "{error}");
+    }
+    let either = "%p = select i1 %c, ptr addrspace(4) %a, ptr addrspace(4) @table
+                  %v = load i32, ptr addrspace(4) %p store i32 %v, ptr addrspace(1) %out";
+    let crowded =
+        "%v = load volatile <600 x i32>, ptr addrspace(1) %out store volatile <600 x i32> %v, ptr addrspace(1) %out";
+    let large = "%p = alloca [500 x i32], addrspace(5) %q = getelementptr i32, ptr addrspace(5) %p, i32 %n
+                 store volatile i32 0, ptr addrspace(5) %q";
+    for (chip, text, cause) in [
+        ("cypress", kernel(", i1 %c, ptr addrspace(4) %a", either) + rest, "different buffers"),
+        ("cypress", kernel("", crowded), "124 registers"),
+        ("cypress", kernel(", i32 %n", large), "private memory takes 2000 bytes"),
+        ("cypress", kernel("", "call void @recursive()") + rest, "is recursive"),
+        ("rv770", kernel("", ""), "older than Evergreen"),
+    ] {
+        assert_in_order(&build(chip, Format::Object, &text).unwrap_err().to_string(), &[cause]);
+    }
+}
