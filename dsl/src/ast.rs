@@ -1,9 +1,9 @@
 //! The syntax tree, with includes already in place.
 
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use crate::value::Type;
 use crate::{Span, Symbol, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,8 +36,6 @@ pub(crate) enum Check {
 pub(crate) struct Body {
     pub parents: Vec<Parent>,
     pub items: Vec<Item>,
-    /// Where each field that the items declare comes into scope.
-    pub declared: FxHashMap<Symbol, u32>,
 }
 
 pub(crate) enum Item {
@@ -51,6 +49,7 @@ pub(crate) struct Declaration {
     /// Whether it starts with `field`.
     pub is_marked: bool,
     pub ty: TypeName,
+    pub resolved: OnceCell<Type>,
     pub name: Name,
     pub value: Option<Expr>,
 }
@@ -83,6 +82,15 @@ pub(crate) struct Range {
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// For a name, where the check of types found it.
+    pub home: Cell<Home>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Home {
+    Scope,
+    Field,
+    Global,
 }
 
 pub(crate) enum ExprKind {
@@ -132,6 +140,10 @@ pub(crate) static OPERATORS: &[Operator] = &[
 ];
 
 impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Expr {
+        Expr { kind, span, home: Cell::new(Home::Scope) }
+    }
+
     pub fn as_name(&self) -> Option<Name> {
         if let ExprKind::Name(symbol) = self.kind { Some(Name { symbol, span: self.span }) } else { None }
     }

@@ -44,7 +44,7 @@ fn describe(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::semicolon => "`;`",
         Rule::body => "`;` or `{`",
-        Rule::comma => "`,`",
+        Rule::comma | Rule::no_comma => "`,`",
         Rule::equals => "`=`",
         Rule::close_angle => "`>`",
         Rule::close_brace => "`}`",
@@ -91,8 +91,12 @@ impl Parser<'_> {
         Span::new(self.unit.file, start..start + pair.as_str().trim_end().len())
     }
 
-    fn name(&mut self, pair: Pair) -> Name {
-        Name { symbol: self.names.intern(pair.as_str().trim_matches('"')), span: self.span(&pair) }
+    fn name(&mut self, pair: Pair) -> Result<Name> {
+        let (text, span) = (pair.as_str(), self.span(&pair));
+        if is_keyword(text) || matches!(text, "true" | "false") {
+            return Err(Diagnostic::new(span, format!("expected a name, found the keyword `{text}`")));
+        }
+        Ok(Name { symbol: self.names.intern(text), span })
     }
 
     fn each<'p, T>(
@@ -130,7 +134,7 @@ impl Parser<'_> {
                 }
             }
             Rule::class | Rule::multiclass => {
-                let name = self.name(parts.take());
+                let name = self.name(parts.take())?;
                 let parameters = self.each(parts.take().into_inner(), Self::declaration)?;
                 if rule == Rule::class {
                     Statement::Class(name, parameters, self.body(parts)?)
@@ -138,17 +142,17 @@ impl Parser<'_> {
                     Statement::Multiclass(name, parameters, self.parents(parts.take())?, self.block(parts.0.next())?)
                 }
             }
-            Rule::defvar => Statement::Defvar(self.name(parts.take()), self.value(parts.take())?),
+            Rule::defvar => Statement::Defvar(self.name(parts.take())?, self.value(parts.take())?),
             Rule::defset => {
-                Statement::Defset(self.type_name(parts.take())?, self.name(parts.take()), self.block(parts.0.next())?)
+                Statement::Defset(self.type_name(parts.take())?, self.name(parts.take())?, self.block(parts.0.next())?)
             }
-            Rule::deftype => Statement::Deftype(self.name(parts.take()), self.type_name(parts.take())?),
+            Rule::deftype => Statement::Deftype(self.name(parts.take())?, self.type_name(parts.take())?),
             Rule::let_in => {
                 let bindings = self.each(std::iter::from_fn(|| parts.optional(Rule::binding)), Self::binding)?;
                 Statement::Let(bindings, self.block(parts.0.next())?)
             }
             Rule::foreach => {
-                let (name, over) = (self.name(parts.take()), parts.take());
+                let (name, over) = (self.name(parts.take())?, parts.take());
                 let ranges = if over.as_rule() == Rule::range { vec![self.range(over)?] } else { self.ranges(over)? };
                 Statement::Foreach(name, ranges, self.block(parts.0.next())?)
             }
@@ -168,18 +172,14 @@ impl Parser<'_> {
     }
 
     fn body(&mut self, mut parts: Children) -> Result<Body> {
-        let mut body = Body { parents: self.parents(parts.take())?, items: vec![], declared: Default::default() };
+        let mut body = Body { parents: self.parents(parts.take())?, items: vec![] };
         for pair in parts.take().into_inner() {
             body.items.push(match pair.as_rule() {
                 Rule::binding => Item::Let(self.binding(pair)?),
-                Rule::declaration => {
-                    let field = self.declaration(pair)?;
-                    body.declared.entry(field.name.symbol).or_insert(field.name.span.end);
-                    Item::Field(field)
-                }
+                Rule::declaration => Item::Field(self.declaration(pair)?),
                 Rule::defvar => {
                     let mut parts = children(pair);
-                    Item::Defvar(self.name(parts.take()), self.value(parts.take())?)
+                    Item::Defvar(self.name(parts.take())?, self.value(parts.take())?)
                 }
                 _ => Item::Check(self.check(children(pair))?),
             });
@@ -190,13 +190,19 @@ impl Parser<'_> {
     fn declaration(&mut self, pair: Pair) -> Result<Declaration> {
         let mut parts = children(pair);
         let is_marked = parts.optional(Rule::field_word).is_some();
-        let (ty, name) = (self.type_name(parts.take())?, self.name(parts.take()));
-        Ok(Declaration { is_marked, ty, name, value: parts.0.next().map(|pair| self.value(pair)).transpose()? })
+        let (ty, name) = (self.type_name(parts.take())?, self.name(parts.take())?);
+        Ok(Declaration {
+            is_marked,
+            ty,
+            resolved: Default::default(),
+            name,
+            value: parts.0.next().map(|pair| self.value(pair)).transpose()?,
+        })
     }
 
     fn binding(&mut self, pair: Pair) -> Result<Binding> {
         let mut parts = children(pair);
-        let name = self.name(parts.take());
+        let name = self.name(parts.take())?;
         let bits = parts.optional(Rule::ranges).map_or(Ok(vec![]), |pair| self.ranges(pair))?;
         Ok(Binding { name, bits, value: self.value(parts.take())? })
     }
@@ -205,16 +211,26 @@ impl Parser<'_> {
         self.each(pair.into_inner(), |parser, pair| {
             let span = parser.span(&pair);
             let mut parts = children(pair);
-            Ok(Parent { name: parser.name(parts.take()), arguments: parser.each(parts.0, Self::argument)?, span })
+            Ok(Parent { name: parser.name(parts.take())?, arguments: parser.arguments(parts.0)?, span })
         })
     }
 
-    fn argument(&mut self, pair: Pair) -> Result<(Option<Name>, Expr)> {
-        if pair.as_rule() != Rule::named {
-            return Ok((None, self.value(pair)?));
+    fn arguments(&mut self, pairs: Pairs<Rule>) -> Result<Vec<(Option<Name>, Expr)>> {
+        let mut arguments: Vec<(Option<Name>, Expr)> = Vec::with_capacity(pairs.len());
+        for pair in pairs {
+            let Some(last) = arguments.last_mut().filter(|_| pair.as_rule() == Rule::named) else {
+                arguments.push((None, self.value(pair)?));
+                continue;
+            };
+            // What was read as a value is the name of this one.
+            let symbol = match &last.1.kind {
+                ExprKind::Name(symbol) => *symbol,
+                ExprKind::Literal(Value::String(text)) => self.names.intern(text),
+                _ => return Err(Diagnostic::new(last.1.span, "expected the name of a parameter")),
+            };
+            *last = (Some(Name { symbol, span: last.1.span }), self.value(children(pair).take())?);
         }
-        let mut parts = children(pair);
-        Ok((Some(self.name(parts.take())), self.value(parts.take())?))
+        Ok(arguments)
     }
 
     fn type_name(&mut self, pair: Pair) -> Result<TypeName> {
@@ -223,10 +239,11 @@ impl Parser<'_> {
             Rule::list_type => TypeName::List(Box::new(self.type_name(children(pair).take())?)),
             Rule::bits_type => {
                 let error = Diagnostic::new(self.span(&pair), format!("a width is between 0 and {}", limits::BITS));
-                let width = children(pair).take().as_str().parse().ok();
+                let width =
+                    integer(children(pair).take().as_str()).and_then(|width| u32::try_from(width.as_int()?).ok());
                 TypeName::Bits(width.filter(|&width| width <= limits::BITS).ok_or(error)?)
             }
-            _ => TypeName::Named(self.name(pair)),
+            _ => TypeName::Named(self.name(pair)?),
         })
     }
 
@@ -246,7 +263,7 @@ impl Parser<'_> {
             let (rule, span) = (pair.as_rule(), self.span(&pair));
             let Some(base) = current.take() else {
                 if rule != Rule::paste {
-                    current = Some(Expr { kind: self.simple(pair)?, span });
+                    current = Some(Expr::new(self.simple(pair, span)?, span));
                 }
                 continue;
             };
@@ -259,29 +276,34 @@ impl Parser<'_> {
                 (Rule::string, ExprKind::Literal(Value::String(head))) => {
                     ExprKind::Literal(Value::string(format!("{head}{}", self.unescape(&pair)?)))
                 }
-                (Rule::member, _) => ExprKind::Member(Box::new(base), self.name(children(pair).take())),
+                (Rule::applied, &ExprKind::Name(symbol)) => {
+                    let name = Name { symbol, span: base.span };
+                    ExprKind::Instance(Parent { name, arguments: self.arguments(pair.into_inner())?, span })
+                }
+                (Rule::applied, _) => return Err(Diagnostic::new(base.span, "expected the name of a class")),
+                (Rule::member, _) => ExprKind::Member(Box::new(base), self.name(children(pair).take())?),
                 (Rule::bit_slice, _) => ExprKind::BitSlice(Box::new(base), self.ranges(children(pair).take())?),
                 _ => {
                     let mut parts = children(pair);
                     ExprKind::Slice(Box::new(base), self.ranges(parts.take())?, parts.0.next().is_some())
                 }
             };
-            current = Some(Expr { kind, span });
+            current = Some(Expr::new(kind, span));
         }
         Ok(match current {
             Some(only) if pasted.is_empty() => only,
-            last => Expr { kind: ExprKind::Paste(pasted.into_iter().chain(last).collect()), span: whole },
+            last => Expr::new(ExprKind::Paste(pasted.into_iter().chain(last).collect()), whole),
         })
     }
 
-    fn simple(&mut self, pair: Pair) -> Result<ExprKind> {
-        let (text, span) = (pair.as_str(), self.span(&pair));
+    fn simple(&mut self, pair: Pair, span: Span) -> Result<ExprKind> {
+        let text = pair.as_str();
         Ok(match pair.as_rule() {
             Rule::string => ExprKind::Literal(Value::string(self.unescape(&pair)?)),
             Rule::code => ExprKind::Literal(Value::string(&text[2..text.len() - 2])),
-            Rule::boolean => ExprKind::Literal(Value::Int((text == "true").into())),
+            Rule::atom if matches!(text, "true" | "false") => ExprKind::Literal(Value::Int((text == "true").into())),
             Rule::unset => ExprKind::Literal(Value::Unset),
-            Rule::integer => ExprKind::Literal(
+            Rule::atom if is_number(text) => ExprKind::Literal(
                 integer(text).ok_or_else(|| Diagnostic::new(span, "this number does not fit in 64 bits"))?,
             ),
             Rule::bits => ExprKind::Bits(self.each(pair.into_inner(), Self::value)?),
@@ -296,12 +318,7 @@ impl Parser<'_> {
                 let mut parts = children(pair);
                 self.operator(&parts.take().as_str()[1..], span, parts)?
             }
-            _ => {
-                let mut parts = children(pair);
-                let name = self.name(parts.take());
-                let Some(applied) = parts.0.next() else { return Ok(ExprKind::Name(name.symbol)) };
-                ExprKind::Instance(Parent { name, arguments: self.each(applied.into_inner(), Self::argument)?, span })
-            }
+            _ => ExprKind::Name(self.name(pair)?.symbol),
         })
     }
 
@@ -333,6 +350,9 @@ impl Parser<'_> {
 
     fn unescape(&self, pair: &Pair) -> Result<String> {
         let quoted = pair.as_str();
+        if !quoted.contains('\\') {
+            return Ok(quoted[1..quoted.len() - 1].into());
+        }
         let mut characters = quoted[1..quoted.len() - 1].chars();
         let mut text = String::with_capacity(quoted.len());
         while let Some(character) = characters.next() {
@@ -348,6 +368,38 @@ impl Parser<'_> {
             }
         }
         Ok(text)
+    }
+}
+
+fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "assert"
+            | "class"
+            | "def"
+            | "defm"
+            | "defset"
+            | "deftype"
+            | "defvar"
+            | "dump"
+            | "else"
+            | "foreach"
+            | "if"
+            | "in"
+            | "include"
+            | "let"
+            | "multiclass"
+            | "then"
+    )
+}
+
+/// A name can start with digits too.
+fn is_number(atom: &str) -> bool {
+    match atom.as_bytes() {
+        [b'0', b'x', digits @ ..] if !digits.is_empty() => digits.iter().all(u8::is_ascii_hexdigit),
+        [b'0', b'b', digits @ ..] if !digits.is_empty() => digits.iter().all(|digit| b"01".contains(digit)),
+        [b'+' | b'-', ..] => true,
+        digits => digits.iter().all(u8::is_ascii_digit),
     }
 }
 

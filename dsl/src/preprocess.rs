@@ -44,7 +44,7 @@ impl<'a> Preprocessor<'a> {
         let id = self.sources.add(file);
         let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
         let includes = self.scan(&mut scanner, &path)?;
-        Ok(Unit { file: id, text: String::from_utf8_lossy(&scanner.output).into_owned(), includes })
+        Ok(Unit { file: id, text: String::from_utf8(scanner.output).expect("whole characters are blanked"), includes })
     }
 
     fn scan(&mut self, scanner: &mut Scanner, path: &Path) -> Result<Vec<Unit>> {

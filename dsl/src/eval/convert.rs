@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Evaluator;
-use crate::ast::TypeName;
+use crate::ast::{Declaration, TypeName};
 use crate::value::Type;
 use crate::{Bit, Diagnostic, Result, Span, Value};
 
@@ -25,6 +25,14 @@ impl Evaluator<'_> {
                 }
             },
         })
+    }
+
+    #[inline]
+    pub(super) fn declared_type<'d>(&self, declaration: &'d Declaration) -> Result<&'d Type> {
+        match declaration.resolved.get() {
+            Some(ty) => Ok(ty),
+            None => self.resolve_type(&declaration.ty).map(|ty| declaration.resolved.get_or_init(|| ty)),
+        }
     }
 
     pub(super) fn expected(&self, wanted: &str, found: &Value, span: Span) -> Diagnostic {

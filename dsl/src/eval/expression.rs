@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Evaluator;
 use super::convert::bits_of;
 use super::scope::Scope;
-use crate::ast::{self, Expr, ExprKind, Range};
+use super::{Evaluator, Few};
+use crate::ast::{self, Expr, ExprKind, Home, Range};
 use crate::value::Type;
 use crate::{Bit, Dag, DagItem, Diagnostic, Result, Span, Value, limits};
 
@@ -31,6 +31,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn value(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
         match &expr.kind {
             ExprKind::Literal(value) => Ok(value.clone()),
+            ExprKind::Name(symbol) if expr.home.get() == Home::Global => {
+                self.global(*symbol, expr.span, std::iter::empty())
+            }
             _ => self.nested(expr.span, |this| this.compound(expr, scope)),
         }
     }
@@ -39,9 +42,9 @@ impl<'a> Evaluator<'a> {
         let span = expr.span;
         Ok(match &expr.kind {
             ExprKind::Literal(value) => value.clone(),
-            ExprKind::Name(symbol) => self.look_up(*symbol, span, scope)?,
+            ExprKind::Name(symbol) => self.look_up(*symbol, expr, scope)?,
             ExprKind::List(items, ty) => {
-                let list = Value::List(items.iter().map(|item| self.value(item, scope)).collect::<Result<_>>()?);
+                let list = Value::List(self.values(items, scope)?.drain(..).collect());
                 match ty {
                     Some(ty) => self.convert(list, &Type::List(Arc::new(self.resolve_type(ty)?)), span)?,
                     None => list,
@@ -85,6 +88,15 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    #[inline]
+    pub(super) fn values(&mut self, exprs: &'a [Expr], scope: &Scope<'a>) -> Result<Few<Value>> {
+        let mut values = Few::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.value(expr, scope)?);
+        }
+        Ok(values)
+    }
+
     pub(super) fn list(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Arc<[Value]>> {
         match self.value(expr, scope)? {
             Value::List(items) => Ok(items),
@@ -96,7 +108,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn name_part(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
         match &expr.kind {
             ExprKind::Name(symbol) => self
-                .local_value(*symbol, expr.span, scope)
+                .local_value(*symbol, expr, scope)
                 .unwrap_or_else(|| Ok(Value::String(self.records.names.text(*symbol).clone()))),
             ExprKind::Paste(parts) => {
                 let first = self.name_part(&parts[0], scope)?;

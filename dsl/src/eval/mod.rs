@@ -73,7 +73,7 @@ struct Evaluator<'a> {
     multiclasses: FxHashMap<Symbol, Rc<Multiclass<'a>>>,
     globals: FxHashMap<Symbol, Value>,
     /// `Class<arguments>` gives the same record each time.
-    instances: FxHashMap<(Symbol, Vec<Option<Value>>), RecordId>,
+    instances: FxHashMap<(Symbol, Few<Option<Value>>), RecordId>,
     /// The records that are being built, innermost last.
     drafts: Vec<Draft<'a>>,
     /// The members so far of each enclosing `defset`.
@@ -83,6 +83,9 @@ struct Evaluator<'a> {
     steps: usize,
     errors: Diagnostics,
 }
+
+/// A list that is mostly short.
+type Few<T> = smallvec::SmallVec<[T; 4]>;
 
 /// A list of `let` bindings, each with the scope that it was written in.
 type Lets<'a> = Vec<(&'a Binding, Scope<'a>)>;

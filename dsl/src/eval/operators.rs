@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::Evaluator;
 use super::expression::check_size;
 use super::scope::{Entry, Scope};
+use super::{Evaluator, Few};
 use crate::ast::Expr;
 use crate::value::Type;
 use crate::{Dag, DagItem, Diagnostic, RecordId, Result, Span, Symbol, Value, limits};
@@ -15,7 +15,7 @@ struct Call<'e, 'a> {
     evaluator: &'e Evaluator<'a>,
     name: &'static str,
     ty: Option<Type>,
-    values: Vec<Value>,
+    values: &'e [Value],
     operands: &'a [Expr],
     span: Span,
 }
@@ -75,9 +75,11 @@ impl<'a> Evaluator<'a> {
                 self.map(variable(item)?, &sequence, over.span, body, scope)
             }
             ("filter", [item, over, test]) => {
-                let mut kept = vec![];
+                let (item, mut kept) = (variable(item)?, vec![]);
+                let mut inner = scope.with(Entry::Value(item, Value::Unset));
                 for value in self.list(over, scope)?.iter() {
-                    if self.int(test, &scope.with(Entry::Value(variable(item)?, value.clone())))? != 0 {
+                    inner.rebind(item, value.clone());
+                    if self.int(test, &inner)? != 0 {
                         kept.push(value.clone());
                     }
                 }
@@ -90,16 +92,24 @@ impl<'a> Evaluator<'a> {
                 })
             }
             _ => {
-                let values = operands.iter().map(|operand| self.value(operand, scope)).collect::<Result<_>>()?;
+                let values = &self.values(operands, scope)?;
                 Call { evaluator: self, name, ty, values, operands, span }.apply()
             }
         }
     }
 
     fn map(&mut self, item: Symbol, sequence: &Value, span: Span, body: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
-        let apply = |this: &mut Self, value: &Value| this.value(body, &scope.with(Entry::Value(item, value.clone())));
+        let mut inner = scope.with(Entry::Value(item, Value::Unset));
+        let mut apply = |this: &mut Self, value: &Value| {
+            inner.rebind(item, value.clone());
+            this.value(body, &inner)
+        };
         match sequence {
-            Value::List(items) => Ok(Value::List(items.iter().map(|value| apply(self, value)).collect::<Result<_>>()?)),
+            Value::List(items) => {
+                let mut mapped = Few::with_capacity(items.len());
+                items.iter().try_for_each(|value| apply(self, value).map(|value| mapped.push(value)))?;
+                Ok(Value::List(mapped.drain(..).collect()))
+            }
             Value::Dag(dag) => {
                 let mut dag = Dag::clone(dag);
                 for part in std::iter::once(&mut dag.operator).chain(&mut dag.arguments) {
@@ -242,11 +252,18 @@ impl Call<'_, '_> {
 
     fn items(&self) -> Result<Vec<Value>> {
         let items = match self.name {
-            "listconcat" => (0..self.values.len()).map(|index| self.list(index)).collect::<Result<Vec<_>>>()?.concat(),
+            "listconcat" => (0..self.values.len()).map(|index| self.list(index)).collect::<Result<Few<_>>>()?.concat(),
             "listflatten" => {
-                let inner =
-                    |item: &Value| if let Value::List(inner) = item { inner.to_vec() } else { vec![item.clone()] };
-                self.list(0)?.iter().flat_map(inner).collect()
+                let mut flat = vec![];
+                for item in self.list(0)? {
+                    flat.extend_from_slice(if let Value::List(inner) = item {
+                        inner
+                    } else {
+                        std::slice::from_ref(item)
+                    });
+                    check_size(flat.len() as u64, limits::LIST, self.span)?;
+                }
+                flat
             }
             "listremove" => {
                 let unwanted = self.list(1)?;
@@ -264,7 +281,7 @@ impl Call<'_, '_> {
     }
 
     fn range(&self) -> Result<Vec<Value>> {
-        let (start, end) = match &self.values[..] {
+        let (start, end) = match self.values {
             [Value::List(items)] => (0, items.len() as i64),
             [_] => (0, self.int(0)?),
             _ => (self.int(0)?, self.int(1)?),
@@ -384,7 +401,7 @@ impl Call<'_, '_> {
                 let (start, rest) = self.suffix(2)?;
                 Value::Int(rest.find(self.string(1)?).map_or(-1, |at| (start + at) as i64))
             }
-            "subst" => match &self.values[..] {
+            "subst" => match self.values {
                 [Value::String(old), Value::String(new), Value::String(text)] if !old.is_empty() => {
                     check_size((text.matches(&**old).count() * new.len()) as u64, limits::STRING, self.span)?;
                     Value::string(text.replace(&**old, new))

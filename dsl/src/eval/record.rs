@@ -1,10 +1,9 @@
 //! Builds one record from its classes, `let`s and body.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use super::scope::{Entry, Lazy, Scope};
-use super::{Class, Context, Evaluator, Lets};
+use super::{Class, Context, Evaluator, Few, Lets};
 use crate::ast::{Binding, Body, Check, Declaration, Expr, ExprKind, Item, Name, Parent};
 use crate::records::{Field, Record};
 use crate::value::Type;
@@ -16,7 +15,8 @@ pub(super) struct Draft<'a> {
     is_instance: bool,
     /// One for each of the record's fields.
     fields: Vec<Pending<'a>>,
-    arguments: Vec<Rc<Lazy<'a>>>,
+    /// Scopes whose innermost name is an argument, which is evaluated even if nothing reads it.
+    arguments: Vec<Scope<'a>>,
     checks: Vec<(&'a Check, Scope<'a>)>,
 }
 
@@ -27,10 +27,8 @@ enum Pending<'a> {
     Done,
 }
 
-static UNSET: Expr = Expr { kind: ExprKind::Literal(Value::Unset), span: Span { file: 0, start: 0, end: 0 } };
-
-/// For each parameter, the argument that the caller gave.
-pub(super) type Arguments<'a> = Vec<Option<Rc<Lazy<'a>>>>;
+/// For each parameter, the argument that the caller gave, and its value if that is known already.
+pub(super) type Arguments<'a> = Few<Option<(&'a Expr, OnceCell<Value>)>>;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn record(&self, id: RecordId) -> &Record {
@@ -57,7 +55,7 @@ impl<'a> Evaluator<'a> {
         let trail = std::iter::once(span).chain(context.defms().map(|defm| defm.span)).collect();
         let id = self.create(name, trail)?;
         self.build(id, false, |this| {
-            this.apply_body(body, &context.scope.with(Entry::Fields(body, id)), &context.lets)?;
+            this.apply_body(body, &context.scope.with(Entry::Fields(id)), &context.lets)?;
             for defm in context.defms() {
                 defm.classes.iter().try_for_each(|parent| this.inherit(parent, &defm.context.scope))?;
                 defm.context.lets.iter().try_for_each(|(binding, scope)| this.assign(binding, scope))?;
@@ -69,15 +67,14 @@ impl<'a> Evaluator<'a> {
     /// The record that `Class<arguments>` stands for.
     pub(super) fn instance(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<RecordId> {
         let class = self.class(parent.name)?;
-        let arguments = self.bind(class.parameters, class.span, parent, caller)?;
-        let values = arguments.iter().map(|argument| argument.as_ref().map(|lazy| self.force(lazy)).transpose());
-        let key = (parent.name.symbol, values.collect::<Result<_>>()?);
+        let mut arguments = self.pair(class.parameters, class.span, parent)?;
+        let key = (parent.name.symbol, self.settle_arguments(class.parameters, &mut arguments, caller)?);
         if let Some(&id) = self.instances.get(&key) {
             return Ok(id);
         }
         let id = self.create(None, vec![parent.span])?;
         self.instances.insert(key, id);
-        self.build(id, true, |this| this.apply_class(&class, parent, arguments))
+        self.build(id, true, |this| this.apply_class(&class, parent, arguments, caller))
     }
 
     fn create(&mut self, name: Option<String>, trail: Vec<Span>) -> Result<RecordId> {
@@ -115,18 +112,18 @@ impl<'a> Evaluator<'a> {
         for index in 0..self.record(id).fields.len() {
             self.settle(id, index)?;
         }
-        std::mem::take(&mut self.current().1.arguments).iter().try_for_each(|lazy| self.force(lazy).map(drop))
+        for scope in std::mem::take(&mut self.current().1.arguments) {
+            if let Some(Entry::Lazy(_, argument)) = scope.innermost() {
+                self.force(argument)?;
+            }
+        }
+        Ok(())
     }
 
     /// For each of `parameters`, the argument that `call` gives.
-    pub(super) fn pair(
-        &self,
-        parameters: &[Declaration],
-        declared: Span,
-        call: &'a Parent,
-    ) -> Result<Vec<Option<&'a Expr>>> {
+    pub(super) fn pair(&self, parameters: &[Declaration], declared: Span, call: &'a Parent) -> Result<Arguments<'a>> {
         let mismatch = |span: Span, message: String| Diagnostic::new(span, message).label(declared, "declared here");
-        let mut arguments = vec![None; parameters.len()];
+        let mut arguments: Arguments = parameters.iter().map(|_| None).collect();
         let mut has_named = false;
         for (position, (name, expr)) in call.arguments.iter().enumerate() {
             let index = match name {
@@ -153,7 +150,7 @@ impl<'a> Evaluator<'a> {
                     format!("`{class}` takes {} arguments, not {given}", parameters.len()),
                 ));
             };
-            if arguments[index].replace(expr).is_some() {
+            if arguments[index].replace((expr, OnceCell::new())).is_some() {
                 return Err(Diagnostic::new(
                     expr.span,
                     format!("`{}` is given twice", self.text(parameter.name.symbol)),
@@ -167,56 +164,70 @@ impl<'a> Evaluator<'a> {
         Ok(arguments)
     }
 
-    pub(super) fn bind(
-        &self,
-        parameters: &[Declaration],
-        declared: Span,
-        call: &'a Parent,
+    /// Evaluates the arguments now, and gives their values.
+    pub(super) fn settle_arguments(
+        &mut self,
+        parameters: &'a [Declaration],
+        arguments: &mut Arguments<'a>,
         caller: &Scope<'a>,
-    ) -> Result<Arguments<'a>> {
-        let lazy = |parameter: &Declaration, expr| {
-            let ty = Some(self.resolve_type(&parameter.ty)?);
-            Ok(Rc::new(Lazy { expr, scope: caller.clone(), ty, value: OnceCell::new() }))
-        };
-        let given = self.pair(parameters, declared, call)?.into_iter().zip(parameters);
-        given.map(|(expr, parameter)| expr.map(|expr| lazy(parameter, expr)).transpose()).collect()
+    ) -> Result<Few<Option<Value>>> {
+        let mut values = Few::with_capacity(parameters.len());
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            let Some((expr, known)) = argument else {
+                values.push(None);
+                continue;
+            };
+            let value = self.typed(expr, caller, self.declared_type(parameter)?)?;
+            values.push(Some(known.get_or_init(|| value).clone()));
+        }
+        Ok(values)
     }
 
     /// Adds the parameters to `scope`.
     pub(super) fn enter(
-        &self,
+        &mut self,
         parameters: &'a [Declaration],
-        arguments: &Arguments<'a>,
+        arguments: Arguments<'a>,
+        caller: &Scope<'a>,
         mut scope: Scope<'a>,
     ) -> Result<Scope<'a>> {
         for (parameter, argument) in parameters.iter().zip(arguments) {
-            let lazy = match (argument, &parameter.value) {
-                (Some(given), _) => given.clone(),
-                (None, Some(expr)) => {
-                    let ty = Some(self.resolve_type(&parameter.ty)?);
-                    Rc::new(Lazy { expr, scope: scope.clone(), ty, value: OnceCell::new() })
-                }
+            let is_pending = argument.as_ref().is_some_and(|(_, known)| known.get().is_none());
+            let (expr, written_in, value) = match (argument, &parameter.value) {
+                (Some((expr, known)), _) => (expr, caller, known),
+                (None, Some(default)) => (default, &scope, OnceCell::new()),
                 (None, None) => continue,
             };
+            let lazy = Lazy { expr, scope: written_in.clone(), ty: Some(self.declared_type(parameter)?), value };
             scope = scope.with(Entry::Lazy(parameter.name.symbol, lazy));
+            if is_pending {
+                self.current().1.arguments.push(scope.clone());
+            }
         }
         Ok(scope)
     }
 
     fn inherit(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<()> {
         let class = self.class(parent.name)?;
-        let arguments = self.bind(class.parameters, class.span, parent, caller)?;
-        self.nested(parent.span, |this| this.apply_class(&class, parent, arguments))
+        let arguments = self.pair(class.parameters, class.span, parent)?;
+        self.nested(parent.span, |this| this.apply_class(&class, parent, arguments, caller))
     }
 
-    fn apply_class(&mut self, class: &Class<'a>, parent: &Parent, arguments: Arguments<'a>) -> Result<()> {
+    fn apply_class(
+        &mut self,
+        class: &Class<'a>,
+        parent: &Parent,
+        arguments: Arguments<'a>,
+        caller: &Scope<'a>,
+    ) -> Result<()> {
         let (record, draft) = self.current();
+        record.fields.reserve_exact(class.fields.len().saturating_sub(record.fields.len()));
+        draft.fields.reserve(class.fields.len());
         let (id, name) = (draft.record, record.name);
         let name = Value::String(self.records.names.text(name).clone());
-        let scope =
-            self.enter(class.parameters, &arguments, class.context.scope.with(Entry::Value(self.name_symbol, name)))?;
-        self.current().1.arguments.extend(arguments.into_iter().flatten());
-        self.apply_body(class.body, &scope.with(Entry::Fields(class.body, id)), &class.context.lets)?;
+        let scope = class.context.scope.with(Entry::Value(self.name_symbol, name));
+        let scope = self.enter(class.parameters, arguments, caller, scope)?;
+        self.apply_body(class.body, &scope.with(Entry::Fields(id)), &class.context.lets)?;
         if self.record(id).classes.contains(&parent.name.symbol) {
             return Err(Diagnostic::new(
                 parent.span,
@@ -237,7 +248,7 @@ impl<'a> Evaluator<'a> {
                 Item::Let(binding) => self.assign(binding, &scope)?,
                 Item::Defvar(name, expr) => {
                     let lazy = Lazy { expr, scope: scope.clone(), ty: None, value: OnceCell::new() };
-                    scope = scope.with(Entry::Lazy(name.symbol, Rc::new(lazy)));
+                    scope = scope.with(Entry::Lazy(name.symbol, lazy));
                 }
                 Item::Check(check) => self.current().1.checks.push((check, scope.clone())),
             }
@@ -247,7 +258,7 @@ impl<'a> Evaluator<'a> {
 
     fn declare(&mut self, field: &'a Declaration, scope: &Scope<'a>) -> Result<()> {
         let Name { symbol: name, span } = field.name;
-        let ty = self.resolve_type(&field.ty)?;
+        let ty = self.declared_type(field)?.clone();
         let pending = Pending::Written(field.value.as_ref().map(|expr| (expr, scope.clone())), vec![]);
         let (record, draft) = self.current();
         if let Some(index) = record.fields.iter().position(|known| known.name == name) {
@@ -340,7 +351,7 @@ impl<'a> Evaluator<'a> {
         };
         let reads_itself = parts.iter().any(|(binding, _)| binding.value.mentions(&|symbol| symbol == name));
         for (binding, scope) in parts.iter().filter(|_| reads_itself) {
-            value = self.set_bits(value, binding, &UNSET, scope)?;
+            value = self.set_bits(value, binding, None, scope)?;
         }
         for (binding, scope) in parts {
             // Some bits may follow from others of the same field, which must then have been set before.
@@ -348,7 +359,7 @@ impl<'a> Evaluator<'a> {
                 self.records.all[id.0 as usize].fields[index].value = value.clone();
                 self.drafts[draft].fields[index] = Pending::Done;
             }
-            value = self.set_bits(value, binding, &binding.value, &scope)?;
+            value = self.set_bits(value, binding, Some(&binding.value), &scope)?;
         }
         let field = &mut self.records.all[id.0 as usize].fields[index];
         (field.value, field.span) = (value, span);
@@ -356,13 +367,21 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn set_bits(&mut self, value: Value, binding: &'a Binding, new: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
+    fn set_bits(
+        &mut self,
+        value: Value,
+        binding: &'a Binding,
+        new: Option<&'a Expr>,
+        scope: &Scope<'a>,
+    ) -> Result<Value> {
         let Value::Bits(bits) = value else {
             return Err(self.expected("a field of `bits`", &value, binding.name.span));
         };
         let mut bits = bits.to_vec();
         let positions = self.indices(&binding.bits, scope, bits.len())?;
-        if let Value::Bits(new) = self.typed(new, scope, &Type::Bits(positions.len() as u32))? {
+        let (ty, span) = (Type::Bits(positions.len() as u32), binding.value.span);
+        let new = new.map_or(Ok(Value::Unset), |new| self.value(new, scope))?;
+        if let Value::Bits(new) = self.convert(new, &ty, span)? {
             positions.iter().rev().zip(&*new).for_each(|(&position, &bit)| bits[position] = bit);
         }
         Ok(Value::Bits(bits.into()))

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::Evaluator;
-use crate::ast::{Body, Expr, ExprKind};
+use crate::ast::{Expr, ExprKind, Home};
 use crate::value::Type;
 use crate::{RecordId, Result, Span, Symbol, Value};
 
@@ -16,22 +16,45 @@ pub(super) enum Entry<'a> {
     Value(Symbol, Value),
     /// A value made from a multiclass's `NAME`. A def that is named with one gets no prefix.
     FromName(Symbol, Value),
-    Lazy(Symbol, Rc<Lazy<'a>>),
-    /// The fields of a record, as far as this body knows of them.
-    Fields(&'a Body, RecordId),
+    Lazy(Symbol, Lazy<'a>),
+    /// The record whose fields are in scope.
+    Fields(RecordId),
 }
 
 /// A template argument or a variable of a body, which may depend on fields that are not final yet.
 pub(super) struct Lazy<'a> {
     pub expr: &'a Expr,
     pub scope: Scope<'a>,
-    pub ty: Option<Type>,
+    pub ty: Option<&'a Type>,
     pub value: OnceCell<Value>,
 }
 
 impl<'a> Scope<'a> {
     pub fn with(&self, entry: Entry<'a>) -> Scope<'a> {
         Scope(Some(Rc::new((entry, self.clone()))))
+    }
+
+    /// Gives the innermost name another value. That takes no new memory unless a record has kept the scope.
+    pub fn rebind(&mut self, name: Symbol, value: Value) {
+        let Some(link) = &mut self.0 else { return };
+        match Rc::get_mut(link) {
+            Some(link) => link.0 = Entry::Value(name, value),
+            None => *self = link.1.with(Entry::Value(name, value)),
+        }
+    }
+
+    pub fn innermost(&self) -> Option<&Entry<'a>> {
+        self.entries().next()
+    }
+
+    fn find(&self, symbol: Symbol, home: Home) -> Option<&Entry<'a>> {
+        match home {
+            Home::Global => None,
+            Home::Field => self.entries().find(|entry| matches!(entry, Entry::Fields(_))),
+            Home::Scope => self.entries().find(|entry| {
+                matches!(entry, Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) if *name == symbol)
+            }),
+        }
     }
 
     fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
@@ -56,28 +79,18 @@ impl<'a> Scope<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    fn local<'s>(&self, symbol: Symbol, span: Span, scope: &'s Scope<'a>) -> Option<&'s Entry<'a>> {
-        scope.entries().find(|entry| match entry {
-            Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) => *name == symbol,
-            Entry::Fields(body, _) => {
-                let earlier = body.parents.iter().take_while(|parent| parent.span.end <= span.start);
-                let mut classes = earlier.filter_map(|parent| self.classes.get(&parent.name.symbol));
-                body.declared.get(&symbol).is_some_and(|&at| at <= span.start)
-                    || classes.any(|class| class.fields.contains_key(&symbol))
-            }
-        })
-    }
-
-    pub(super) fn local_value(&mut self, symbol: Symbol, span: Span, scope: &Scope<'a>) -> Option<Result<Value>> {
-        Some(match self.local(symbol, span, scope)? {
+    #[inline]
+    pub(super) fn local_value(&mut self, symbol: Symbol, expr: &Expr, scope: &Scope<'a>) -> Option<Result<Value>> {
+        Some(match scope.find(symbol, expr.home.get())? {
             Entry::Value(_, value) | Entry::FromName(_, value) => Ok(value.clone()),
             Entry::Lazy(_, lazy) => self.force(lazy),
-            Entry::Fields(_, record) => self.own_field(*record, symbol, span),
+            Entry::Fields(record) => self.own_field(*record, symbol, expr.span),
         })
     }
 
-    pub(super) fn look_up(&mut self, symbol: Symbol, span: Span, scope: &Scope<'a>) -> Result<Value> {
-        self.local_value(symbol, span, scope).unwrap_or_else(|| self.global(symbol, span, std::iter::empty()))
+    #[inline]
+    pub(super) fn look_up(&mut self, symbol: Symbol, expr: &Expr, scope: &Scope<'a>) -> Result<Value> {
+        self.local_value(symbol, expr, scope).unwrap_or_else(|| self.global(symbol, expr.span, std::iter::empty()))
     }
 
     /// A def or a global variable. `locals` are the other names that may have been meant.
@@ -94,7 +107,7 @@ impl<'a> Evaluator<'a> {
         if let Some(value) = lazy.value.get() {
             return Ok(value.clone());
         }
-        let value = match &lazy.ty {
+        let value = match lazy.ty {
             Some(ty) => self.typed(lazy.expr, &lazy.scope, ty)?,
             None => self.value(lazy.expr, &lazy.scope)?,
         };
@@ -104,7 +117,7 @@ impl<'a> Evaluator<'a> {
     /// Where the value of `expr` was written: a template argument is followed back to its caller.
     pub(super) fn origin(&self, expr: &Expr, scope: &Scope<'a>) -> Span {
         if let ExprKind::Name(symbol) = expr.kind
-            && let Some(Entry::Lazy(_, lazy)) = self.local(symbol, expr.span, scope)
+            && let Some(Entry::Lazy(_, lazy)) = scope.find(symbol, expr.home.get())
         {
             return self.origin(lazy.expr, &lazy.scope);
         }

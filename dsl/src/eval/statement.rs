@@ -274,9 +274,9 @@ impl<'a> Evaluator<'a> {
     fn expand(&mut self, parent: &'a Parent, caller: &Scope<'a>, defm: &Rc<Defm<'a>>) -> Result<()> {
         let multiclass = self.multiclass(parent.name)?;
         let scope = multiclass.context.scope.with(Entry::FromName(self.name_symbol, defm.name.clone()));
-        let arguments = self.bind(multiclass.parameters, multiclass.span, parent, caller)?;
-        let scope = self.enter(multiclass.parameters, &arguments, scope)?;
-        arguments.iter().flatten().try_for_each(|argument| self.force(argument).map(drop))?;
+        let mut arguments = self.pair(multiclass.parameters, multiclass.span, parent)?;
+        self.settle_arguments(multiclass.parameters, &mut arguments, caller)?;
+        let scope = self.enter(multiclass.parameters, arguments, caller, scope)?;
         self.nested(parent.span, |this| {
             multiclass.parents.iter().try_for_each(|base| this.expand(base, &scope, defm))?;
             let mut context = Context { scope, defm: Some(defm.clone()), ..multiclass.context.clone() };

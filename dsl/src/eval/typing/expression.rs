@@ -1,7 +1,7 @@
 //! The types of expressions other than the `!` operators.
 
 use super::{Local, Ty, Typer};
-use crate::ast::{Expr, ExprKind, Name, Range};
+use crate::ast::{Expr, ExprKind, Home, Name, Range};
 use crate::value::Type;
 use crate::{Result, Span, Symbol, Value};
 
@@ -40,7 +40,7 @@ impl<'a> Typer<'_, 'a> {
         let reads = self.open_reads;
         let ty = match &expr.kind {
             ExprKind::Literal(value) => return Ok(self.of_value(value)),
-            ExprKind::Name(symbol) => return self.look_up(*symbol, expr.span),
+            ExprKind::Name(symbol) => return self.look_up(*symbol, expr),
             ExprKind::Instance(parent) => {
                 let (reads, class) = (self.local_reads, self.class(parent)?);
                 self.constants.extend((self.local_reads == reads).then_some(parent));
@@ -91,14 +91,16 @@ impl<'a> Typer<'_, 'a> {
         Ok(if self.open_reads == reads { ty.loosened() } else { ty })
     }
 
-    fn look_up(&mut self, symbol: Symbol, span: Span) -> Result<Ty> {
-        if let Some((ty, is_open)) = self.local(symbol) {
+    fn look_up(&mut self, symbol: Symbol, expr: &Expr) -> Result<Ty> {
+        let local = self.local(symbol);
+        expr.home.set(local.as_ref().map_or(Home::Global, |local| local.2));
+        if let Some((ty, is_open, _)) = local {
             self.local_reads += 1;
             self.open_reads += usize::from(is_open);
             return Ok(ty);
         }
         let locals = self.locals.iter().flat_map(Local::names).chain(self.outer.variables().map(|local| local.0));
-        self.evaluator.global(symbol, span, locals).map(|value| self.of_value(&value))
+        self.evaluator.global(symbol, expr.span, locals).map(|value| self.of_value(&value))
     }
 
     fn member(&mut self, base: &'a Expr, Name { symbol, span }: Name) -> Result<Ty> {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::scope::Scope;
 use super::{Class, Evaluator};
-use crate::ast::{Binding, Body, Check, Declaration, Expr, ExprKind, Item, Name, Parent, Statement};
+use crate::ast::{Binding, Body, Check, Declaration, Expr, ExprKind, Home, Item, Name, Parent, Statement};
 use crate::{Diagnostic, Result, Span, Symbol};
 use ty::Ty;
 
@@ -119,7 +119,7 @@ impl<'e, 'a> Typer<'e, 'a> {
     }
 
     fn declared(&self, declaration: &Declaration) -> Result<Ty> {
-        Ok(self.of_type(&self.evaluator.resolve_type(&declaration.ty)?))
+        Ok(self.of_type(self.evaluator.declared_type(declaration)?))
     }
 
     fn parameters(&mut self, parameters: &'a [Declaration]) -> Result<()> {
@@ -138,7 +138,7 @@ impl<'e, 'a> Typer<'e, 'a> {
     fn arguments(&mut self, parameters: &'a [Declaration], declared: Span, call: &'a Parent) -> Result<()> {
         for (parameter, argument) in parameters.iter().zip(self.evaluator.pair(parameters, declared, call)?) {
             let ty = self.declared(parameter)?;
-            argument.into_iter().try_for_each(|argument| self.expect(argument, &ty).map(drop))?;
+            argument.into_iter().try_for_each(|(argument, _)| self.expect(argument, &ty).map(drop))?;
         }
         Ok(())
     }
@@ -219,14 +219,14 @@ impl<'e, 'a> Typer<'e, 'a> {
         Ok(())
     }
 
-    /// The type of a local name, and whether its value waits for an instantiation.
-    fn local(&self, symbol: Symbol) -> Option<(Ty, bool)> {
+    /// The type of a local name, whether its value waits for an instantiation, and where it is.
+    fn local(&self, symbol: Symbol) -> Option<(Ty, bool, Home)> {
         let inner = self.locals.iter().rev().find_map(|local| match local {
-            Local::Variable(name, ty, is_open) if name.symbol == symbol => Some((ty.clone(), *is_open)),
-            Local::Parameter(name, ty) if *name == symbol => Some((ty.clone(), true)),
-            _ => self.as_field(local, symbol).map(|ty| (ty, true)),
+            Local::Variable(name, ty, is_open) if name.symbol == symbol => Some((ty.clone(), *is_open, Home::Scope)),
+            Local::Parameter(name, ty) if *name == symbol => Some((ty.clone(), true, Home::Scope)),
+            _ => self.as_field(local, symbol).map(|ty| (ty, true, Home::Field)),
         });
-        inner.or_else(|| self.outer.variable(symbol).map(|value| (self.of_value(value), false)))
+        inner.or_else(|| self.outer.variable(symbol).map(|value| (self.of_value(value), false, Home::Scope)))
     }
 
     /// Part of a name, in which a word that is not local stands for itself.
