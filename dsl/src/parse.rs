@@ -33,11 +33,40 @@ fn syntax_error(unit: &Unit, error: &pest::error::Error<Rule>) -> Diagnostic {
     let found = &rest[..rest.ceil_char_boundary(rest.find(|next| !is_word(next)).unwrap_or(rest.len()).max(1))];
     let shown = if found.is_empty() { "the end of the file".into() } else { format!("`{}`", found.escape_debug()) };
     let message = format!("expected {}, found {shown}", wanted.join(" or "));
+    if unit.text.matches('{').count() > unit.text.matches('}').count()
+        && let Some((open, end)) = unclosed_block(&unit.text).filter(|&(_, end)| end <= at)
+    {
+        let error = Diagnostic::new(Span::new(unit.file, end..end), "expected `}`");
+        return error.label(Span::new(unit.file, open..open + 1), "to close this");
+    }
     // What is missing at the end of a line is shown there, not before the next line's first word.
     let previous = unit.text[..at].trim_end().len();
     let lacks_punctuation = wanted.first().is_some_and(|text| text.starts_with('`'));
     let range = if lacks_punctuation || found.is_empty() { previous..previous } else { at..at + found.len() };
     Diagnostic::new(Span::new(unit.file, range), message)
+}
+
+/// A block that is left open swallows the rest of the file, so only indentation tells where it was meant to end.
+/// Gives the first `{` whose indented lines are not followed by a `}`, and the end of those lines.
+fn unclosed_block(text: &str) -> Option<(usize, usize)> {
+    let (mut open, mut start, mut previous_end) = (Vec::<(usize, usize)>::new(), 0, 0);
+    for line in text.split_inclusive('\n') {
+        let (code, indent) = (line.trim(), line.len() - line.trim_start().len());
+        if !code.is_empty() {
+            match open.last() {
+                Some(&(_, outer)) if code.starts_with('}') && indent >= outer => _ = open.pop(),
+                Some(&(brace, outer)) if indent <= outer => return Some((brace, previous_end)),
+                _ => {}
+            }
+            previous_end = start + indent + code.len();
+            // The head of a statement may take several lines, so the block is as deep as the line that follows it.
+            let next = text[start + line.len()..].lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+            let inner = next.len() - next.trim_start().len();
+            open.extend(code.ends_with('{').then_some((previous_end - 1, indent.min(inner.saturating_sub(2)))));
+        }
+        start += line.len();
+    }
+    open.pop().map(|(brace, _)| (brace, previous_end))
 }
 
 fn describe(rule: Rule) -> Option<&'static str> {

@@ -26,3 +26,5 @@ def LOAD : Inst<(outs i32:$d), (ins offset:$a), "load $d, $a"> {
   int Latency = 4;
 }
 def PSEUDO : Inst<(outs), (ins), "pseudo">;
+
+def : Lacks<[], [], "only the encodings matter here">;

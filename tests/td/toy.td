@@ -18,3 +18,5 @@ def output : IntrinsicInst<"", (outs), (ins i32:$a), "out $a", writes>;
 #ifndef WITHOUT_ABS
 def ABS : Inst<(outs i32:$d), (ins i32:$a), "abs $d, $a", (abs $a)>;
 #endif
+
+def : Lacks<[], [], "the toy does very little">;

@@ -20,8 +20,15 @@ fn removing_a_pattern_expands_the_operation() {
 }
 
 #[test]
-fn an_operation_with_no_pattern_or_expansion_is_refused() {
+fn a_declared_gap_is_refused_with_its_reason() {
     let error = compile(&toy::DESCRIPTION, "define i32 @f(i32 %a) { %r = xor i32 %a, 5  ret i32 %r }").unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
-    assert_eq!(error.to_string(), "`xor` of `i32` is not supported on this target");
+    assert_eq!(error.to_string(), "`xor` of `i32` is not supported: the toy does very little");
+}
+
+#[test]
+fn rust_in_a_description_tests_and_transforms_a_constant() {
+    let add = |number: u32| format!("define i32 @f(i32 %a) {{ %r = add i32 %a, {number}  ret i32 %r }}");
+    assert_eq!(compile(&toy_with_mad::DESCRIPTION, &add(21)).unwrap()[1], "add3 r2, r1, 7");
+    assert_eq!(compile(&toy_with_mad::DESCRIPTION, &add(22)).unwrap()[1], "add r2, r1, 22");
 }

@@ -1,0 +1,54 @@
+//! Each description in `mistakes/` ends with the messages that it gets. `UPDATE=1 cargo test` rewrites them.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use isel_gen::{Options, Sources};
+
+const MARK: &str = "/* MESSAGES\n";
+
+fn options() -> Options {
+    Options { include_folders: vec!["tests".into()], ..Options::default() }
+}
+
+#[test]
+fn every_mistake_gets_its_message() {
+    let mut wrong = vec![];
+    for entry in fs::read_dir("tests/mistakes").unwrap() {
+        let path = entry.unwrap().path();
+        let text = fs::read_to_string(&path).unwrap();
+        let messages = isel_gen::check(&path, &options(), &mut Sources::default()).err().map(|error| error.to_string());
+        let messages = messages.unwrap_or_else(|| panic!("{} is accepted", path.display()));
+        assert!(messages.split("\n\n").all(|message| message.lines().count() <= 16), "{messages}");
+        let wanted = format!("{}{MARK}{messages}*/\n", text.split(MARK).next().unwrap());
+        if env::var_os("UPDATE").is_some() {
+            fs::write(&path, wanted).unwrap();
+        } else if wanted != text {
+            wrong.push(wanted);
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn rustc_shows_a_type_error_in_a_hook_at_its_place_in_the_description() {
+    let files = isel_gen::generate(Path::new("tests/mistyped_hook.td"), &options(), &mut Sources::default()).unwrap();
+    let (name, code) = files.iter().find(|file| file.0.starts_with("hooks/")).unwrap();
+    let function = format!("fn hook(c: u64) -> bool {{ include!({name:?}) }}");
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    assert!(files.iter().any(|file| squeezed(&file.1).contains(&squeezed(&function))));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hook");
+    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+    fs::write(folder.join(name), code).unwrap();
+    fs::write(folder.join("lib.rs"), function).unwrap();
+    let rustc = Command::new("rustc").args(["--crate-type=lib", "lib.rs"]).current_dir(folder).output().unwrap();
+    let messages = String::from_utf8_lossy(&rustc.stderr);
+    assert!(messages.contains("mismatched types") && messages.contains("mistyped_hook.td:3:24"), "{messages}");
+}
+
+#[test]
+fn the_same_description_gives_the_same_bytes() {
+    let generate = || isel_gen::generate(Path::new("tests/machine.td"), &options(), &mut Sources::default()).unwrap();
+    assert_eq!(generate(), generate());
+}
