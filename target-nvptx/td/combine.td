@@ -1,0 +1,30 @@
+// Patterns that only make the code better.
+
+// ptxas keeps a float in the float pipeline only if the select says that it is one.
+foreach type = [f32, f64] in
+  def SELP_#type : Inst<(outs type:$d), (ins RegOrImm<type>:$a, RegOrImm<type>:$b, i1:$p),
+                        "selp." # type # " $d, $a, $b, $p;", (select $p, $a, $b)> { let Priority = 1; }
+
+// The upper half of a 128-bit sum or difference, through the carry flag. ptxas shares the lower half's addition.
+foreach op = [add, sub] in {
+  defvar halves = (ins RegOrImm<i64>:$a0, RegOrImm<i64>:$b0, RegOrImm<i64>:$a1, RegOrImm<i64>:$b1);
+  def op#_high : Intrinsic<"", (outs i64:$d), halves>;
+  defvar high = !cast<Node>(op # "_high");
+  def !toupper(op # "_HIGH") : Inst<(outs i64:$d, i64:$low), halves,
+                                    op # ".cc.u64 $low, $a0, $b0;\n\t" # op # "c.u64 $d, $a1, $b1;", (high $a0, $b0, $a1, $b1)>;
+  def : Expand<(op i128:$a, $b), (pair (op (lo $a), (lo $b)), (high (lo $a), (lo $b), (hi $a), (hi $b)))>;
+  // Between constants, the carry is known.
+  def : Rewrite<(high imm:$a0, imm:$b0, $a1, $b1), (op (op $a1, $b1), (zext (!cast<Node>("u" # op # "o") $a0, $b0)))>;
+}
+
+// The space of an address that was made from a specific one is known. libcu++ asks for it all the time.
+multiclass KnownSpace<string name, int tested> {
+  defvar test = !head(!filter(intrinsic, !instances<Intrinsic>(), !eq(intrinsic.Name, "nvvm.isspacep." # name)));
+  // A kernel's parameters and a cluster's memory lie within other spaces, so only the chip knows about those.
+  def : Rewrite<(test (to_generic $address):$generic), (constant (seteq (space $generic), tested))>,
+        When<(setule (space $generic), Local)>;
+}
+defm : KnownSpace<"global", Global>;
+defm : KnownSpace<"shared", Shared>;
+defm : KnownSpace<"const", Constant>;
+defm : KnownSpace<"local", Local>;
