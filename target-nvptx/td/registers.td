@@ -3,7 +3,7 @@
 def Pred : RegisterClass<"%p", [i1], ".pred", "b">;
 def B16 : RegisterClass<"%rs", [i16, f16, bf16], ".b16", "hc">;
 def B32 : RegisterClass<"%r", [i32, f32, v2f16, v2bf16, v2i16], ".b32", "rf">;
-def B64 : RegisterClass<"%rd", [i64, f64], ".b64", "ld">;
+def B64 : RegisterClass<"%rd", [i64, f64], ".b64", "ldN">;
 // Only atomic accesses, inline assembly and a few intrinsics take these. An `i128` is otherwise two registers.
 def B128 : RegisterClass<"%rq", [b128], ".b128", "q">;
 

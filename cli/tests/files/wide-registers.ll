@@ -13,8 +13,8 @@ define i128 @wide(ptr addrspace(1) %p, i128 %x) {
 ;     .param .b64 _param0,
 ;     .param .align 16 .b8 _param1[16])
 ; {
-;     .reg .pred %p<3>;
-;     .reg .b64 %rd<21>;
+;     .reg .pred %p<2>;
+;     .reg .b64 %rd<20>;
 ;     .reg .b128 %rq<6>;
 ;     ld.param.b64 %rd1, [_param0];
 ;     ld.param.v2.b64 {%rd2, %rd3}, [_param1];
@@ -27,25 +27,23 @@ define i128 @wide(ptr addrspace(1) %p, i128 %x) {
 ;     mov.b64 %rd8, %rd6;
 ;     mov.b64 %rd9, %rd7;
 ;     add.s64 %rd10, %rd8, %rd2;
-;     add.s64 %rd11, %rd9, %rd3;
-;     setp.lt.u64 %p1, %rd10, %rd8;
-;     selp.b64 %rd12, 1, 0, %p1;
-;     add.s64 %rd13, %rd11, %rd12;
+;     add.cc.u64 %rd12, %rd8, %rd2;
+;     addc.u64 %rd11, %rd9, %rd3;
 ;     mov.b128 %rq2, {%rd8, %rd9};
-;     mov.b128 %rq3, {%rd10, %rd13};
+;     mov.b128 %rq3, {%rd10, %rd11};
 ;     atom.acq_rel.gpu.global.cas.b128 %rq4, [%rd1], %rq2, %rq3;
-;     mov.b128 {%rd14, _}, %rq4;
-;     mov.b128 {_, %rd15}, %rq4;
-;     xor.b64 %rd16, %rd14, %rd8;
-;     xor.b64 %rd17, %rd15, %rd9;
-;     or.b64 %rd18, %rd16, %rd17;
-;     setp.ne.b64 %p2, %rd18, 0;
-;     mov.b64 %rd6, %rd14;
-;     mov.b64 %rd7, %rd15;
-;     @%p2 bra $_L1;
+;     mov.b128 {%rd13, _}, %rq4;
+;     mov.b128 {_, %rd14}, %rq4;
+;     xor.b64 %rd15, %rd13, %rd8;
+;     xor.b64 %rd16, %rd14, %rd9;
+;     or.b64 %rd17, %rd15, %rd16;
+;     setp.ne.b64 %p1, %rd17, 0;
+;     mov.b64 %rd6, %rd13;
+;     mov.b64 %rd7, %rd14;
+;     @%p1 bra $_L1;
 ;     mov.b128 %rq5, %rq2; // -7
-;     mov.b128 {%rd19, _}, %rq5;
-;     mov.b128 {_, %rd20}, %rq5;
-;     st.param.v2.b64 [_result0], {%rd19, %rd20};
+;     mov.b128 {%rd18, _}, %rq5;
+;     mov.b128 {_, %rd19}, %rq5;
+;     st.param.v2.b64 [_result0], {%rd18, %rd19};
 ;     ret;
 ; }

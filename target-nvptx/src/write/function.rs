@@ -1,7 +1,7 @@
 //! The header and the body of a function.
 
 use isel_backend::{Append, Code, Lowered, Symbol, Syntax, print};
-use isel_ir::{Error, Linkage, Result};
+use isel_ir::{Error, Result};
 
 use super::linkage;
 use crate::Nvptx;
@@ -84,8 +84,7 @@ fn header(target: &Nvptx, name: usize, index: usize, out: &mut Vec<u8>) -> Resul
             .for_want_of(feature::HAS_LARGE_PARAMETERS & !target.settings.features()));
         }
     }
-    out.text(linkage(global.linkage, function.has_body() || global.linkage == Linkage::ExternWeak))
-        .text(if is_kernel { ".entry " } else { ".func " });
+    out.text(linkage(global.linkage, function.has_body())).text(if is_kernel { ".entry " } else { ".func " });
     if let Some(slot) = signature.result {
         target.declare(slot, Some(Own::Result.symbol(0)), out.text("("));
         out.text(") ");

@@ -62,6 +62,9 @@ foreach precision = Singles in {
 def : Math<"rcp.approx", Singles[1], 1>;
 foreach operation = ["rcp", "rsqrt"] in
   def : Math<operation # ".approx", Precision<f64, "d", ".ftz">, 1>;
+def approximate_tanh : Plain<"tanh.approx.f32", [f32], [f32]>, Since<75, 70>;
+// Where only the version of PTX is too old for the instruction, that is what the error says.
+def : Expand<(ftanh f32:$x), (approximate_tanh $x)>, IfAllowed, Requires<[Sm<75>]>;
 defm : Alias<"sqrt.f", [f32], [f32], (fsqrt $a0)>;
 
 defm : Alias<"lohi.i2d", [f64], [i32, i32], (bitcast (pair $a0, $a1))>;

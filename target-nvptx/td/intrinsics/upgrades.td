@@ -20,7 +20,6 @@ foreach whole = [["s", "i16"], ["i", "i32"], ["ll", "i64"]] in {
 }
 defm : Alias<"rotate.right.b64", [i64], [i64, i32], (fshr $a0, $a0, (zext $a1))>;
 defm : Alias<"swap.lo.hi.b64", [i64], [i64], (pair (hi $a0), (lo $a0))>;
-def : Plain<"tanh.approx.f32", [f32], [f32]>, Since<75, 70>;
 defm : Alias<"h2f", [f32], [i16], (fpext (f16 (bitcast $a0)))>;
 
 def : Nvvm<"barrier0", (outs), (ins), "bar.sync 0;", convergent>;
