@@ -42,9 +42,11 @@ foreach type = Integers in
 class IfWideAtomics : When<(or (setne scope, system), Ptx<84>)>, Since<90, 83>;
 def ATOM_EXCH_b128 : Update<"exch.b128", atomic_xchg, b128, b128>, IfWideAtomics;
 def ATOM_CAS_b128 : Inst<(outs b128:$d), (ins Address:$address, b128:$old, b128:$new),
-                         !strconcat(Atom, "cas.b128 $d, [$address], $old, $new;"), (cmpxchg $address, $old, $new)>, IfWideAtomics;
+                         !strconcat(Atom, "cas.b128 $d, [$address], $old, $new;"), (cmpxchg $address, $old, $new)>,
+                         IfWideAtomics;
 def : Expand<(i128 (atomic_xchg $address, $x)), (bitcast (b128 (atomic_xchg $address, (bitcast $x))))>, IfWideAtomics;
-def : Expand<(i128 (cmpxchg $address, $old, $new)), (bitcast (b128 (cmpxchg $address, (bitcast $old), (bitcast $new))))>;
+def : Expand<(i128 (cmpxchg $address, $old, $new)),
+             (bitcast (b128 (cmpxchg $address, (bitcast $old), (bitcast $new))))>;
 
 class OneWay<int wanted, string spelling> : Case<(and (seteq order, wanted), Sm<90>, Ptx<86>), spelling>;
 def FenceOrder : Modifier<[Case<(seteq order, SeqCst), ".sc">, OneWay<Acquire, ".acquire">, OneWay<Release, ".release">,

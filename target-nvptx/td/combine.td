@@ -12,7 +12,8 @@ foreach op = [add, sub] in {
   defvar high = !cast<Node>(op # "_high");
   def !toupper(op # "_HIGH") : Inst<(outs i64:$d, i64:$low), halves,
                                     op # ".cc.u64 $low, $a0, $b0;\n\t" # op # "c.u64 $d, $a1, $b1;", (high $a0, $b0, $a1, $b1)>;
-  def : Expand<(op i128:$a, $b), (pair (op (lo $a), (lo $b)), (high (lo $a), (lo $b), (hi $a), (hi $b)))>;
+  def : Expand<(op i128:$a, $b), (pair (op (lo $a), (lo $b)), (high (lo $a), (lo $b), (hi $a), (hi $b)))>,
+        Requires<[Ptx<43>]>;
   // Between constants, the carry is known.
   def : Rewrite<(high imm:$a0, imm:$b0, $a1, $b1), (op (op $a1, $b1), (zext (!cast<Node>("u" # op # "o") $a0, $b0)))>;
 }

@@ -21,4 +21,5 @@ def call_indirect : CallStep<(ins text:$result, i64:$callee, text:$arguments, sy
 
 // The name of a function's parameter gives a local address, but only as the operand of a `mov`.
 foreach type = [i32, i64] in
-  def parameter_address_#type : IntrinsicInst<"", (outs type:$d), (ins symbol:$name), "mov.b" # type.Bits # " $d, $name;">;
+  def parameter_address_#type : IntrinsicInst<"", (outs type:$d), (ins symbol:$name),
+                                              "mov.b" # type.Bits # " $d, $name;">;

@@ -25,7 +25,8 @@ foreach float = [F16, BF16, F32, F64] in
       defvar features = !if(!eq(float, BF16), float.Arithmetic, []);
       def CVT_#real#_#whole : Unary<"cvt.rn." # real # "." # whole, !cast<Node>(sign # "itofp"), real, type>,
                               Requires<features>;
-      def CVT_#whole#_#real : Unary<"cvt.rzi" # flush # "." # whole # "." # real, !cast<Node>("fpto" # sign # "i"), type, real>,
+      def CVT_#whole#_#real : Unary<"cvt.rzi" # flush # "." # whole # "." # real, !cast<Node>("fpto" # sign # "i"),
+                                    type, real>,
                               Requires<features>;
 
       // `cvt` saturates, but with 64 bits on either side it does not make zero of a NaN.
@@ -50,5 +51,6 @@ def CVT_bf16_f32 : Unary<"cvt.rn.bf16.f32", fptrunc, bf16, f32>, Since<80, 70>;
 def CVT_bf16_f64 : Unary<"cvt.rn.bf16.f64", fptrunc, bf16, f64>, Since<90, 78>;
 
 foreach types = [[v2f16, f16], [v2bf16, bf16]] in
-  def CVT_#types[0]#_f32 : Inst<(outs types[0]:$d), (ins f32:$low, f32:$high), "cvt.rn." # types[1] # "x2.f32 $d, $high, $low;",
+  def CVT_#types[0]#_f32 : Inst<(outs types[0]:$d), (ins f32:$low, f32:$high),
+                                "cvt.rn." # types[1] # "x2.f32 $d, $high, $low;",
                                 (build_vector (fptrunc $low), (fptrunc $high))>, Since<80, 70>;

@@ -18,7 +18,8 @@ class Float<ValueType type, string suffix, Operand source, list<Feature> fused =
   list<Feature> Extremes = extremes;
 }
 // The 16-bit types take no immediates.
-class HalfFloat<ValueType type, string suffix> : Float<type, suffix, type, [HasF16Math], extremes = [HasF16Math, Sm<80>]>;
+class HalfFloat<ValueType type, string suffix>
+    : Float<type, suffix, type, [HasF16Math], extremes = [HasF16Math, Sm<80>]>;
 class BrainFloat<ValueType type, string suffix> : Float<type, suffix, type, [Sm<80>], [Sm<90>], [Sm<80>]>;
 
 def F16 : HalfFloat<f16, ".f16">;
@@ -28,7 +29,8 @@ def BF16x2 : BrainFloat<v2bf16, ".bf16x2">;
 def F32 : Float<f32, "${Ftz}.f32", RegOrImm<f32>>;
 def F64 : Float<f64, ".f64", RegOrImm<f64>>;
 
-class FloatBinary<string mnemonic, Node op, Float float> : Binary<mnemonic # float.Suffix, op, float.Type, float.Source>;
+class FloatBinary<string mnemonic, Node op, Float float>
+    : Binary<mnemonic # float.Suffix, op, float.Type, float.Source>;
 
 foreach float = [F16, F16x2, BF16, BF16x2, F32, F64] in {
   defvar type = float.Type;
@@ -73,7 +75,8 @@ foreach operation = ["add", "sub", "mul"] in {
   def operation#_fusible_f32x2 : PairOfFloats<operation, ["a", "b"]>;
   defvar source = (!cast<Node>("f" # operation) v2f32:$a, $b);
   def : Expand<source, (bitcast (!cast<Node>(operation # "_f32x2") (bitcast $a), (bitcast $b)))>, Since<100, 86>;
-  def : Expand<source, (bitcast (!cast<Node>(operation # "_fusible_f32x2") (bitcast $a), (bitcast $b)))>, Since<100, 86>,
+  def : Expand<source, (bitcast (!cast<Node>(operation # "_fusible_f32x2") (bitcast $a), (bitcast $b)))>,
+        Since<100, 86>,
         When<MayContract> { let Priority = 1; }
 }
 def fma_f32x2 : PairOfFloats<"fma.rn", ["a", "b", "c"]>;
@@ -93,7 +96,8 @@ foreach float = [F32, F64] in {
 
 foreach float = [F16, BF16, F32, F64] in {
   defvar type = float.Type;
-  foreach test = [["eq", "oeq"], ["ne", "one"], ["lt", "olt"], ["le", "ole"], ["gt", "ogt"], ["ge", "oge"], ["num", "ord"],
+  foreach test = [["eq", "oeq"], ["ne", "one"], ["lt", "olt"], ["le", "ole"], ["gt", "ogt"], ["ge", "oge"],
+                  ["num", "ord"],
                   ["equ", "ueq"], ["neu", "une"], ["ltu", "ult"], ["leu", "ule"], ["gtu", "ugt"], ["geu", "uge"],
                   ["nan", "uno"]] in
     def SETP_#!toupper(test[0])#_#type
@@ -124,7 +128,8 @@ def LG2_APPROX : Approximate<"lg2", flog2>, Requires<[HasApproximateLog2]>;
 
 foreach function = ["sin", "cos", "tanh", "exp2", "log2", "exp", "exp10", "log", "log10"] in
   def : Expand<(!cast<Node>("f" # function) $x),
-               (refuse !strconcat("PTX has no exact `", function, "`; call libdevice's `__nv_", function, "` instead"))>;
+               (refuse !strconcat("PTX has no exact `", function, "`; call libdevice's `__nv_", function,
+                                  "` instead"))>;
 def : Expand<(fpow $x, $y), (refuse "PTX has no exact `pow`; call libdevice's `__nv_pow` instead")>;
 
 def : Lacks<[], [f128], "PTX can move an `fp128`, but has no arithmetic on it">;

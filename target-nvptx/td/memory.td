@@ -18,7 +18,8 @@ defvar AddressModes = [avar, asi, ari, areg];
 def Address : BestOf<AddressModes>;
 
 class In<int number> { dag Holds = (seteq space, number); }
-defvar SharedSpaces = [Case<In<Generic>.Holds, "">, Case<In<Global>.Holds, ".global">, Case<In<Shared>.Holds, ".shared">,
+defvar SharedSpaces = [Case<In<Generic>.Holds, "">, Case<In<Global>.Holds, ".global">,
+                       Case<In<Shared>.Holds, ".shared">,
                        Case<(and In<SharedCluster>.Holds, HasClusters), ".shared::cluster">];
 def Space : Modifier<SharedSpaces # [Case<In<Constant>.Holds, ".const">, Case<In<Local>.Holds, ".local">,
                                      Case<In<Param>.Holds, ".param">]>;
@@ -44,7 +45,8 @@ defvar Scopes = [Case<IsWithinBlock, ".cta">, Case<(and (seteq scope, cluster), 
                  Case<(setne scope, system), ".gpu">, Otherwise<".sys">];
 def AccessScope : Modifier<[Case<(or IsPrivate, IsVolatileRelaxed, (not (and IsAtomic, HasOrdering))), "">] # Scopes>;
 
-def Cache : Modifier<[Case<(and invariant, In<Global>.Holds, (not (or IsAtomic, volatile)), Sm<32>), ".nc">, Otherwise<"">]>;
+def Cache : Modifier<[Case<(and invariant, In<Global>.Holds, (not (or IsAtomic, volatile)), Sm<32>), ".nc">,
+                      Otherwise<"">]>;
 defvar Takes256Bits = (and In<Global>.Holds, Sm<100>, Ptx<88>);
 def Vector : Modifier<[Case<(seteq count, 1), "">, Case<(seteq count, 2), ".v2">,
                        Case<(and (seteq count, 4), (or (setule bytes, 4), Takes256Bits)), ".v4">,
@@ -79,7 +81,8 @@ foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
 // 128 bits move as one only where they are atomic.
 class IfWideScope : When<(or (and (setne scope, system), (not volatile)), Ptx<84>)>, Requires<[HasWideRegisters]>;
 defvar WideAccess = "${Semantics}${AccessScope}${Space}.b128 ";
-def LD_b128 : Inst<(outs b128:$d), (ins Address:$address), !strconcat("ld", WideAccess, "$d, [$address];"), (load $address)>,
+def LD_b128 : Inst<(outs b128:$d), (ins Address:$address), !strconcat("ld", WideAccess, "$d, [$address];"),
+                   (load $address)>,
               IfWideScope;
 def ST_b128 : Inst<(outs), (ins Address:$address, b128:$a), !strconcat("st", WideAccess, "[$address], $a;"),
                    (store $address, $a)>, IfWideScope;
@@ -101,11 +104,13 @@ def : Rewrite<(from_generic (to_generic $x)),
 // The stack.
 
 foreach type = [i32, i64] in {
-  def ALLOCA_#type : Inst<(outs type:$d), (ins RegOrImm<type>:$size, Imm<i32>:$align), "alloca.u" # type.Bits # " $d, $size, $align;">,
+  def ALLOCA_#type : Inst<(outs type:$d), (ins RegOrImm<type>:$size, Imm<i32>:$align),
+                          "alloca.u" # type.Bits # " $d, $size, $align;">,
                      Since<52, 73>;
   def : Pat<(dynamic_alloca $size), (!cast<Inst>("ALLOCA_" # type) $size, (constant align))>;
   def STACKSAVE_#type : Inst<(outs type:$d), (ins), "stacksave.u" # type.Bits # " $d;", (stacksave)>, Since<52, 73>;
-  def STACKRESTORE_#type : Inst<(outs), (ins type:$a), "stackrestore.u" # type.Bits # " $a;", (stackrestore $a)>, Since<52, 73>;
+  def STACKRESTORE_#type : Inst<(outs), (ins type:$a), "stackrestore.u" # type.Bits # " $a;", (stackrestore $a)>,
+        Since<52, 73>;
 }
 
 def : Lacks<[dynamic_alloca, stacksave, stackrestore], [], "older versions of PTX have only a stack of fixed size">;

@@ -28,7 +28,8 @@ foreach type = [i32, i64] in
 
 // Halves of a register. The half that is not wanted goes to a scratch register.
 class Join<ValueType whole, ValueType part, Node op>
-    : Inst<(outs whole:$d), (ins RegOrImm<part>:$a, RegOrImm<part>:$b), "mov.b" # whole.Bits # " $d, {$a, $b};", (op $a, $b)>;
+    : Inst<(outs whole:$d), (ins RegOrImm<part>:$a, RegOrImm<part>:$b), "mov.b" # whole.Bits # " $d, {$a, $b};",
+           (op $a, $b)>;
 class Half<ValueType whole, ValueType part, string halves, Node op>
     : Inst<(outs part:$d, part:$other), (ins whole:$a), "mov.b" # whole.Bits # " {" # halves # "}, $a;", (op $a)>;
 

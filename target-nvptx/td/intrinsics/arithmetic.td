@@ -45,7 +45,8 @@ foreach precision = Singles # [Double] in {
       def : Plain<precision.Letter # "2" # whole[0] # mode, [integer], [type],
                   "cvt." # rounding # "i" # precision.Flush # "." # whole[1] # "." # type>;
       if !empty(precision.Flush) then
-        def : Plain<whole[0] # "2" # precision.Letter # mode, [type], [integer], "cvt" # mode # "." # type # "." # whole[1]>;
+        def : Plain<whole[0] # "2" # precision.Letter # mode, [type], [integer],
+                    "cvt" # mode # "." # type # "." # whole[1]>;
     }
 }
 
@@ -93,7 +94,8 @@ multiclass Extremes<ValueType type, string ending, string suffix, list<string> f
       foreach nan = ["", ".NaN"] in
         foreach signs = ["", ".xorsign.abs"] in
           if !or(!ne(type, f32), !not(!empty(nan # signs))) then
-            def : Plain<"f" # operation # flush # !tolower(nan) # signs # ending, [type], !listsplat(!if(!eq(type, f32), type, Reg<[type]>), 2),
+            def : Plain<"f" # operation # flush # !tolower(nan) # signs # ending, [type],
+                        !listsplat(!if(!eq(type, f32), type, Reg<[type]>), 2),
                         operation # flush # nan # signs # suffix>,
                   Requires<!if(!empty(signs), [Sm<80>, Ptx<70>], [Sm<86>, Ptx<72>])>;
 }
@@ -131,7 +133,8 @@ foreach mode = [".clamp", ".wrap"] in {
   def : Plain<"zext" # mode, [i32], [i32, i32], "szext" # mode # ".u32">, Since<70, 76>;
 }
 foreach direction = ["l", "r"] in
-  def : Nvvm<"fsh" # direction # ".clamp", (outs i32:$d), (ins RegOrImm<i32>:$high, RegOrImm<i32>:$low, RegOrImm<i32>:$n),
+  def : Nvvm<"fsh" # direction # ".clamp", (outs i32:$d),
+             (ins RegOrImm<i32>:$high, RegOrImm<i32>:$low, RegOrImm<i32>:$n),
              "shf." # direction # ".clamp.b32 $d, $low, $high, $n;", pure>, Requires<[Sm<32>]>;
 def : Plain<"fns", [i32], [i32, i32, i32], "fns.b32">, Since<30, 60>;
 
@@ -142,7 +145,8 @@ foreach sign = [".s", ".u"] in {
   foreach second = [".s", ".u"] in {
     defvar types = sign # "32" # second # "32";
     def : Plain<"idp4a" # sign # second, [i32], [i32, i32, i32], "dp4a" # types>, Since<61, 50>;
-    def : Nvvm<"idp2a" # sign # second, (outs i32:$d), (ins RegOrImm<i32>:$a, RegOrImm<i32>:$b, Bit:$high, RegOrImm<i32>:$c),
+    def : Nvvm<"idp2a" # sign # second, (outs i32:$d),
+               (ins RegOrImm<i32>:$a, RegOrImm<i32>:$b, Bit:$high, RegOrImm<i32>:$c),
                "dp2a${high|.lo|.hi}" # types # " $d, $a, $b, $c;", pure>, Since<61, 50>;
   }
 }

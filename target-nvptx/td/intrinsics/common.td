@@ -21,7 +21,8 @@ class Plain<string name, list<Operand> results, list<Operand> operands, string m
             Numbered out = Numbered<results, "d">,
             Numbered sources = Numbered<!foreach(kind, operands, Source<kind>.Kind), "a">>
     : Nvvm<name, out.Operands, sources.Operands,
-           mnemonic # !if(!empty(results # operands), "", " ") # !interleave(out.Spelt # sources.Spelt, ", ") # ";", effect>;
+           mnemonic # !if(!empty(results # operands), "", " ") # !interleave(out.Spelt # sources.Spelt, ", ") # ";",
+           effect>;
 
 // An intrinsic that is some generic nodes. Its operands are `$a0`, `$a1` and so on.
 multiclass Alias<string name, list<Operand> results, list<Operand> operands, dag meaning, Effect effect = pure> {

@@ -39,10 +39,12 @@ multiclass RawMatrices<string operation, string shape, list<int> counts, list<st
         defvar rows = Several<i32, !mul(matrices, each), "r">;
         defvar mnemonic = form # place.Suffix # format;
         if !eq(operation, "ld") then
-          def : Nvvm<form # format, rows.Ins, (ins place.Kind:$address), mnemonic # " " # rows.Text # ", [$address];", convergent>,
+          def : Nvvm<form # format, rows.Ins, (ins place.Kind:$address), mnemonic # " " # rows.Text # ", [$address];",
+                     convergent>,
                 Requires<features>;
         else
-          def : Nvvm<form # format, (outs), !con((ins place.Kind:$address), rows.Ins), mnemonic # " [$address], " # rows.Text # ";",
+          def : Nvvm<form # format, (outs), !con((ins place.Kind:$address), rows.Ins),
+                     mnemonic # " [$address], " # rows.Text # ";",
                      convergent>, Requires<features>;
       }
 }
@@ -58,10 +60,12 @@ foreach format = [".b8", ".b8x16.b4x16_p64", ".b8x16.b6x16_p32"] in {
 def Aligned : Modifier<[Case<(value Ptx<63>), ".aligned">, Otherwise<"">]>;
 
 // A thread holds 16 halves of a factor, whatever the shape.
-class Factor<Element element, int elements, string prefix> : Share<element, !if(!eq(element, Halves), 512, elements), prefix>;
+class Factor<Element element, int elements, string prefix>
+    : Share<element, !if(!eq(element, Halves), 512, elements), prefix>;
 
 // The loads of one matrix, or the stores if it is `d`.
-multiclass Transfers<Shape shape, string matrix, Element element, Part part, list<Feature> features, list<string> layouts = Layouts> {
+multiclass Transfers<Shape shape, string matrix, Element element, Part part, list<Feature> features,
+                     list<string> layouts = Layouts> {
   defvar operation = !if(!eq(matrix, "d"), ".store.d", ".load." # matrix);
   foreach layout = layouts in
     foreach place = GenericOrShared # [Place<Global, ".global">] in
@@ -82,8 +86,10 @@ multiclass Accumulators<Shape shape, Element element, list<Feature> features> {
 }
 // Elements of less than a byte come in one layout.
 multiclass Factors<Shape shape, Element element, list<Feature> features> {
-  defm : Transfers<shape, "a", element, Factor<element, shape.A, "a">, features, !if(!lt(element.Size, 8), [".row"], Layouts)>;
-  defm : Transfers<shape, "b", element, Factor<element, shape.B, "b">, features, !if(!lt(element.Size, 8), [".col"], Layouts)>;
+  defm : Transfers<shape, "a", element, Factor<element, shape.A, "a">, features,
+                   !if(!lt(element.Size, 8), [".row"], Layouts)>;
+  defm : Transfers<shape, "b", element, Factor<element, shape.B, "b">, features,
+                   !if(!lt(element.Size, 8), [".col"], Layouts)>;
 }
 
 // The three strings are what a variant adds before the layouts, after them, and at the end.
@@ -93,10 +99,12 @@ multiclass Products<Shape shape, Element factor, Element c, Element d, list<Feat
   defvar operands = Joined<[Factor<factor, shape.A, "a">, Factor<factor, shape.B, "b">, Share<c, shape.C, "c">]>;
   defvar is_half = !eq(factor, Halves);
   foreach layouts = !if(!lt(factor.Size, 8), [".row.col"], LayoutPairs) in
-    def : Nvvm<"wmma" # shape.Name # ".mma" # operation # layouts # rounding # !if(is_half, d.Name # c.Name, factor.Name) # clamp,
+    def : Nvvm<"wmma" # shape.Name # ".mma" # operation # layouts # rounding #
+               !if(is_half, d.Name # c.Name, factor.Name) # clamp,
                result.Ins, operands.Ins,
                "wmma.mma" # operation # ".sync${Aligned}" # layouts # shape.Name # rounding # d.Name #
-               !if(is_half, "", factor.Name # factor.Name) # c.Name # clamp # " " # result.Text # ", " # operands.Text # ";",
+               !if(is_half, "", factor.Name # factor.Name) # c.Name # clamp # " " # result.Text # ", " # operands.Text #
+               ";",
                convergent>, Requires<features>;
 }
 

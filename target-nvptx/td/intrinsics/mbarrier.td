@@ -4,7 +4,8 @@
 class Mbarrier<string operation, string ending, string modes, Part result, Operand pointer, list<Operand> operands,
                Numbered rest = Numbered<!foreach(kind, operands, Source<kind>.Kind), "a">>
     : Nvvm<"mbarrier." # !subst("_", ".", operation) # ending, result.Ins, !con((ins pointer:$address), rest.Operands),
-           "mbarrier." # operation # modes # ".b64 " # !interleave([result.Text # "[$address]"] # rest.Spelt, ", ") # ";",
+           "mbarrier." # operation # modes # ".b64 " # !interleave([result.Text # "[$address]"] # rest.Spelt, ", ") #
+           ";",
            convergent>;
 def Phase : Part<(outs i64:$d), "$d, ">;
 def IsComplete : Part<(outs i1:$d), "$d, ">;
@@ -40,7 +41,8 @@ foreach level = [".cta", ".cluster"] in {
       defvar releasing = !if(is_default, "", !if(!empty(relaxed), ".release", relaxed) # level) # place.Suffix;
       foreach arrival = ["arrive", "arrive_drop"] in
         foreach expecting = ["", ".expect_tx"] in
-          def : Mbarrier<arrival # expecting, relaxed # ending, releasing, !if(is_own, Phase, NoPhase), place.Kind, [i32]>,
+          def : Mbarrier<arrival # expecting, relaxed # ending, releasing, !if(is_own, Phase, NoPhase), place.Kind,
+                         [i32]>,
                 Since<90, !if(!and(is_default, is_own, !empty(expecting)), 78, version)>;
 
       defvar acquiring = !subst(".release", ".acquire", releasing);

@@ -9,8 +9,10 @@ def : Plain<"mapa", [Held<Generic>], [Held<Generic>, i32], "mapa.u64">, Since<90
 def : Plain<"getctarank", [i32], [Held<Generic>], "getctarank.u64">, Since<90, 78>;
 // Before LLVM 21, the cluster's shared memory had no address space of its own.
 foreach result = [SharedCluster, Shared] in
-  def : Plain<"mapa.shared.cluster", [Held<result>], [Held<Shared>, i32], "mapa.shared::cluster${SharedWidth}">, Since<90, 78>;
-def : Plain<"getctarank.shared.cluster", [i32], [Held<Shared>], "getctarank.shared::cluster${SharedWidth}">, Since<90, 78>;
+  def : Plain<"mapa.shared.cluster", [Held<result>], [Held<Shared>, i32], "mapa.shared::cluster${SharedWidth}">,
+        Since<90, 78>;
+def : Plain<"getctarank.shared.cluster", [i32], [Held<Shared>], "getctarank.shared::cluster${SharedWidth}">,
+      Since<90, 78>;
 
 foreach number = [Generic, Global, Shared, Constant, Local] in {
   foreach name = ["move.ptr", "internal.addrspace.wrap"] in
@@ -43,8 +45,10 @@ multiclass ReadOnlyLoads<string stem, Operand pointer, string mnemonic, string e
   defm _i8 : Alias<integer, [i8], [pointer, i32], (trunc (!cast<Node>(NAME # "_byte") $a0)), reads>;
   foreach types = [[v2i8, i16], [v4i8, i32], [v4i16, i64]] in {
     defvar whole = types[1];
-    def _#whole : IntrinsicInst<"", (outs whole:$d), (ins pointer:$address), mnemonic # ".b" # whole.Bits # " $d" # ending, reads>;
-    defm _#types[0] : Alias<integer, [types[0]], [pointer, i32], (bitcast (!cast<Node>(NAME # "_" # whole) $a0)), reads>;
+    def _#whole : IntrinsicInst<"", (outs whole:$d), (ins pointer:$address),
+                                mnemonic # ".b" # whole.Bits # " $d" # ending, reads>;
+    defm _#types[0] : Alias<integer, [types[0]], [pointer, i32], (bitcast (!cast<Node>(NAME # "_" # whole) $a0)),
+                            reads>;
   }
 }
 
@@ -52,7 +56,8 @@ multiclass ReadOnlyLoads<string stem, Operand pointer, string mnemonic, string e
 foreach pointer = [At<Generic>, At<Global>, At<Shared>] in {
   foreach level = [".cta", ".sys"] in {
     foreach type = [i16, i32, i64] in
-      def : Nvvm<"atomic.cas.gen.i" # level, (outs type:$d), (ins pointer:$address, RegOrImm<type>:$old, RegOrImm<type>:$new),
+      def : Nvvm<"atomic.cas.gen.i" # level, (outs type:$d),
+                 (ins pointer:$address, RegOrImm<type>:$old, RegOrImm<type>:$new),
                  "atom" # level # ".cas.b" # type.Bits # " $d, [$address], $old, $new;", writes>,
             Requires<!if(!eq(type, i16), [Sm<70>, Ptx<63>], [Sm<60>])>;
     foreach operation = ["add.s32", "add.u64", "add.f32", "add.f64", "inc.u32", "dec.u32"] #
@@ -79,12 +84,14 @@ foreach place = GenericOrGlobal # [Place<Local, ".local">] in
     def : Touch<"prefetch" # place.Suffix # level, place.Kind>;
 def : Touch<"prefetchu.L1", At<Generic>>;
 foreach priority = ["last", "normal"] in
-  def : Touch<"prefetch.global.L2.evict." # priority, At<Global>, "prefetch.global.L2::evict_" # priority>, Since<80, 74>;
+  def : Touch<"prefetch.global.L2.evict." # priority, At<Global>, "prefetch.global.L2::evict_" # priority>,
+        Since<80, 74>;
 foreach place = [Place<Generic, "">, Place<Constant, ".const">, Place<Param, ".param">] in
   def : Touch<"prefetch.tensormap", place.Kind, "prefetch" # place.Suffix # ".tensormap">, Since<90, 80>;
 foreach place = GenericOrGlobal in
   foreach action = [["discard", "", ""], ["applypriority", ".evict.normal", "::evict_normal"]] in
-    def : Nvvm<action[0] # place.Suffix # ".L2" # action[1], (outs), (ins place.Kind:$address, Imm<i64, (seteq $imm, 128)>:$size),
+    def : Nvvm<action[0] # place.Suffix # ".L2" # action[1], (outs),
+               (ins place.Kind:$address, Imm<i64, (seteq $imm, 128)>:$size),
                action[0] # place.Suffix # ".L2" # action[2] # " [$address], $size;", writes>, Since<80, 74>;
 
 // Asynchronous copies.

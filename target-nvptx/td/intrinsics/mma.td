@@ -36,14 +36,17 @@ multiclass Mma<Density density, Shape shape, Element a, Element b, Element c, li
   defvar held = !div(!mul(shape.A, copies), density.Depth);
   // The selector says which of each four threads hold the metadata.
   defvar selectors = !div(!if(!ge(a.Size, 16), 8192, 4096), !mul(held, a.Size));
-  defvar sparsity = !if(!eq(density, Dense), Absent, Part<(ins i32:$metadata, Below<selectors>:$selector), "$metadata, $selector">);
-  defvar operands = Joined<[Share<a, held, "a">, Share<b, !mul(shape.B, copies), "b">, Share<c, !mul(shape.C, copies), "c">,
+  defvar sparsity = !if(!eq(density, Dense), Absent,
+                        Part<(ins i32:$metadata, Below<selectors>:$selector), "$metadata, $selector">);
+  defvar operands = Joined<[Share<a, held, "a">, Share<b, !mul(shape.B, copies), "b">,
+                            Share<c, !mul(shape.C, copies), "c">,
                             sparsity, variant.Operands]>;
   defvar result = Share<d, !mul(shape.C, copies), "d">;
   defvar types = MmaTypes<a, b, c, d>;
   def : Nvvm<"mma" # density.Name # variant.Prefix # shape.Name # layouts # variant.Name # types.Name # variant.Ending,
              result.Ins, operands.Ins,
-             "mma" # density.Mode # ".sync.aligned" # shape.Name # layouts # variant.Mode # types.All # variant.Suffix # " " #
+             "mma" # density.Mode # ".sync.aligned" # shape.Name # layouts # variant.Mode # types.All # variant.Suffix #
+             " " #
              result.Text # ", " # operands.Text # ";", convergent>, Requires<features>;
 }
 
@@ -57,7 +60,8 @@ multiclass IntegerMma<Density density, Shape shape, list<Element> elements, list
 defvar Turing = [Sm<75>, Ptx<65>];
 foreach layouts = LayoutPairs in
   foreach types = [[Halves, Halves], [Halves, Floats], [Floats, Floats]] in
-    defm : Mma<Dense, Shape<8, 8, 4>, Halves, Halves, types[0], [Sm<70>, Ptx<64>], d = types[1], layouts = layouts, copies = 4>;
+    defm : Mma<Dense, Shape<8, 8, 4>, Halves, Halves, types[0], [Sm<70>, Ptx<64>], d = types[1], layouts = layouts,
+               copies = 4>;
 defm : IntegerMma<Dense, Shape<8, 8, 16>, Bytes, Turing>;
 defm : IntegerMma<Dense, Shape<8, 8, 32>, Nibbles, Turing>;
 defm : Mma<Dense, Shape<8, 8, 4>, Doubles, Doubles, Doubles, Ampere>;
@@ -79,7 +83,8 @@ def Scales : Part<(ins i32:$scale_a, RegOrImm<i16>:$byte_a, RegOrImm<i16>:$threa
                   "$scale_a, {$byte_a, $thread_a}, $scale_b, {$byte_b, $thread_b}">;
 class Scaled<string kind, int size, string format = ".ue8m0">
     : Variant<".block.scale", "." # kind # !if(size, ".scale." # size # "x", ""),
-              ".kind::" # kind # ".block_scale" # !if(size, ".scale_vec::" # size # "X", ""), format, operands = Scales>;
+              ".kind::" # kind # ".block_scale" # !if(size, ".scale_vec::" # size # "X", ""), format,
+              operands = Scales>;
 
 foreach density = Densities in {
   defvar features = [Sm<80>, Ptx<density.Version>];

@@ -10,7 +10,8 @@ multiclass Barriers<string aligned, string mnemonic> {
     def : Together<"barrier.cta.sync" # ending, [], [i32] # threads, mnemonic # ".sync">;
     def : Together<"barrier.cta.red.popc" # ending, [i32], [i32] # threads # [i1], mnemonic # ".red.popc.u32">;
     foreach operation = [".and", ".or"] in
-      def : Together<"barrier.cta.red" # operation # ending, [i1], [i32] # threads # [i1], mnemonic # ".red" # operation # ".pred">;
+      def : Together<"barrier.cta.red" # operation # ending, [i1], [i32] # threads # [i1],
+                     mnemonic # ".red" # operation # ".pred">;
   }
   def : Together<"barrier.cta.arrive" # aligned # ".count", [], [i32, i32], mnemonic # ".arrive">;
 }
@@ -35,9 +36,11 @@ foreach proxy = ["", ".proxy.async_generic"] in
                 "fence" # !subst("_", "::", proxy) # way[0] # ".sync_restrict::shared::" # way[1] # ".cluster", writes>,
           Since<90, 86>;
 foreach level = [".cta", ".cluster", ".gpu", ".sys"] in {
-  def : Plain<"fence.proxy.tensormap_generic.release" # level, [], [], "fence.proxy.tensormap::generic.release" # level, writes>,
+  def : Plain<"fence.proxy.tensormap_generic.release" # level, [], [], "fence.proxy.tensormap::generic.release" # level,
+              writes>,
         Since<90, 83>;
-  def : Nvvm<"fence.proxy.tensormap_generic.acquire" # level, (outs), (ins At<Generic>:$map, Imm<i32, (seteq $imm, 128)>:$size),
+  def : Nvvm<"fence.proxy.tensormap_generic.acquire" # level, (outs),
+             (ins At<Generic>:$map, Imm<i32, (seteq $imm, 128)>:$size),
              "fence.proxy.tensormap::generic.acquire" # level # " [$map], $size;", writes>, Since<90, 83>;
 }
 
@@ -54,26 +57,31 @@ foreach mode = ["up", "down", "bfly", "idx"] in
           Since<30, 60>;
     defvar old = "shfl." # mode # "." # type;
     defvar features = [Sm<30>, HasUnsynchronisedWarps];
-    def : Nvvm<old, (outs type:$d), operands, "shfl." # mode # ".b32 $d, $a, $lane, $limits;", convergent>, Requires<features>;
-    def : Nvvm<old # "p", (outs type:$d, i1:$p), operands, "shfl." # mode # ".b32 $d|$p, $a, $lane, $limits;", convergent>,
+    def : Nvvm<old, (outs type:$d), operands, "shfl." # mode # ".b32 $d, $a, $lane, $limits;", convergent>,
+          Requires<features>;
+    def : Nvvm<old # "p", (outs type:$d, i1:$p), operands, "shfl." # mode # ".b32 $d|$p, $a, $lane, $limits;",
+               convergent>,
           Requires<features>;
   }
 
 foreach mode = ["all", "any", "uni"] in
-  def : InWarp<"vote." # mode # ".sync", (outs i1:$d), (ins i1:$p), "vote.sync." # mode # ".pred $d, $p">, Since<30, 60>;
+  def : InWarp<"vote." # mode # ".sync", (outs i1:$d), (ins i1:$p), "vote.sync." # mode # ".pred $d, $p">,
+        Since<30, 60>;
 foreach mode = ["all", "any", "uni"] in
   def : Together<"vote." # mode, [i1], [i1], "vote." # mode # ".pred">, Requires<[HasUnsynchronisedWarps]>;
 def : Together<"vote.ballot", [i32], [i1], "vote.ballot.b32">, Requires<[HasUnsynchronisedWarps]>;
 def : InWarp<"vote.ballot.sync", (outs i32:$d), (ins i1:$p), "vote.sync.ballot.b32 $d, $p">, Since<30, 60>;
 
 foreach type = [i32, i64] in {
-  def : InWarp<"match.any.sync." # type, (outs i32:$d), (ins RegOrImm<type>:$a), "match.any.sync.b" # type.Bits # " $d, $a">,
+  def : InWarp<"match.any.sync." # type, (outs i32:$d), (ins RegOrImm<type>:$a),
+               "match.any.sync.b" # type.Bits # " $d, $a">,
         Since<70, 60>;
   def : InWarp<"match.all.sync." # type # "p", (outs i32:$d, i1:$p), (ins RegOrImm<type>:$a),
                "match.all.sync.b" # type.Bits # " $d|$p, $a">, Since<70, 60>;
 }
 
-foreach operation = [["add", "add.s32"], ["min", "min.s32"], ["max", "max.s32"], ["umin", "min.u32"], ["umax", "max.u32"],
+foreach operation = [["add", "add.s32"], ["min", "min.s32"], ["max", "max.s32"], ["umin", "min.u32"],
+                     ["umax", "max.u32"],
                      ["and", "and.b32"], ["or", "or.b32"], ["xor", "xor.b32"]] in
   def : Together<"redux.sync." # operation[0], [i32], [i32, i32], "redux.sync." # operation[1]>, Since<80, 70>;
 foreach operation = ["min", "max"] in
@@ -104,7 +112,8 @@ foreach everywhere = [0, 1] in
         Requires<[!if(everywhere, SpecialFrom100, Sm<100>), Ptx<86>]>;
 multiclass CancelQuery<string name, ValueType type, string suffix> {
   defvar stem = "clusterlaunchcontrol.query_cancel.";
-  def _node : IntrinsicInst<"", (outs type:$d), (ins b128:$a), stem # !subst(".", "::", name) # suffix # ".b128 $d, $a;">,
+  def _node : IntrinsicInst<"", (outs type:$d), (ins b128:$a),
+                            stem # !subst(".", "::", name) # suffix # ".b128 $d, $a;">,
               Since<100, 86>;
   defm "" : Alias<stem # name, [type], [i128], (!cast<Node>(NAME # "_node") (bitcast $a0))>;
 }

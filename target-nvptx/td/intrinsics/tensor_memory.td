@@ -15,7 +15,8 @@ foreach blocks = [1, 2] in {
   defvar group = ".cta_group::" # blocks;
   foreach place = GenericOrShared in {
     def : Tcgen<"alloc" # place.Suffix # ending, (ins place.Kind:$result, RegOrImm<i32>:$columns),
-                "alloc" # group # ".sync.aligned" # !subst("shared", "shared::cta", place.Suffix) # ".b32 [$result], $columns">;
+                "alloc" # group # ".sync.aligned" # !subst("shared", "shared::cta", place.Suffix) #
+                ".b32 [$result], $columns">;
     defvar commit = "commit" # group # ".mbarrier::arrive::one.shared::cluster";
     def : Tcgen<"commit" # place.Suffix # ending, (ins place.Kind:$barrier), commit # ".b64 [$barrier]">;
     def : Tcgen<"commit.mc" # place.Suffix # ending, (ins place.Kind:$barrier, i16:$mask),
@@ -26,9 +27,11 @@ foreach blocks = [1, 2] in {
   def : Tcgen<"relinq.alloc.permit" # ending, (ins), "relinquish_alloc_permit" # group # ".sync.aligned">;
   def : Tcgen<"shift.down" # ending, (ins InTensorMemory:$address), "shift" # group # ".down [$address]",
               features = [IsArchitectureSpecific]>;
-  foreach shape = ["128x256b", "4x256b", "128x128b", "64x128b.warpx2::02_13", "64x128b.warpx2::01_23", "32x128b.warpx4"] in
+  foreach shape = ["128x256b", "4x256b", "128x128b", "64x128b.warpx2::02_13", "64x128b.warpx2::01_23",
+                   "32x128b.warpx4"] in
     foreach format = ["", ".b4x16_p64", ".b6x16_p32"] in
-      def : Tcgen<"cp." # !subst("::", "_", !subst(".", "_", shape)) # format # ending, (ins InTensorMemory:$to, i64:$from),
+      def : Tcgen<"cp." # !subst("::", "_", !subst(".", "_", shape)) # format # ending,
+                  (ins InTensorMemory:$to, i64:$from),
                   "cp" # group # "." # shape # !if(!empty(format), "", ".b8x16") # format # " [$to], $from">;
 }
 
@@ -58,16 +61,20 @@ def ScalableKind : Part<(ins Imm<i32>:$kind), ".kind::${kind|f16|tf32}">;
 def AnyGroup : Part<(ins Imm<i32, (setne $imm, 0)>:$group), ".cta_group::${group||1|2}">;
 def Collector : Part<(ins Imm<i32>:$usage), ".collector::a::${usage|discard|lastuse|fill|use}">;
 def ShiftingCollector : Part<(ins Imm<i32>:$usage), ".ashift.collector::a::${usage|discard|lastuse}">;
-def Stationary : Part<(ins Imm<i32>:$buffer, Imm<i32>:$usage), ".collector::b${buffer|0|1|2|3}::${usage|discard|lastuse|fill|use}">;
+def Stationary : Part<(ins Imm<i32>:$buffer, Imm<i32>:$usage),
+                      ".collector::b${buffer|0|1|2|3}::${usage|discard|lastuse|fill|use}">;
 
 // `before` is printed before the predicate that says whether to add to `d`, and `after` after it.
-class TensorProduct<string family, string name, Part a, Part sparsity, Part group, Part kind, Part collector, Part before = Absent,
+class TensorProduct<string family, string name, Part a, Part sparsity, Part group, Part kind, Part collector,
+                    Part before = Absent,
                     Part after = Absent, list<Feature> features = []>
     : Tcgen<family # name,
-            !con((ins InTensorMemory:$d), a.Ins, (ins i64:$b, i32:$descriptor, i1:$adds), sparsity.Ins, after.Ins, before.Ins,
+            !con((ins InTensorMemory:$d), a.Ins, (ins i64:$b, i32:$descriptor, i1:$adds), sparsity.Ins, after.Ins,
+                 before.Ins,
                  kind.Ins, group.Ins, collector.Ins),
             family # group.Text # kind.Text # collector.Text # " [$d], " # a.Text # ", $b, " #
-            Joined<[sparsity, Part<(ins), "$descriptor">, before, Part<(ins), "$adds">, after]>.Text, features = features>;
+            Joined<[sparsity, Part<(ins), "$descriptor">, before, Part<(ins), "$adds">, after]>.Text,
+            features = features>;
 class Fixed<string mode> : Part<(ins), mode>;
 
 foreach sparsity = [Absent, Bracketed<InTensorMemory, "metadata">] in
@@ -81,10 +88,12 @@ foreach sparsity = [Absent, Bracketed<InTensorMemory, "metadata">] in
         defvar kind = !if(is_scaled, ScalableKind, AnyKind);
         defvar collector = !if(!empty(shift), Collector, ShiftingCollector);
         defvar features = !if(is_scaled, [Sm100f], []<Feature>);
-        def : TensorProduct<"mma" # sparse, name # shift, a, sparsity, AnyGroup, kind, collector, Absent, scale, features>;
+        def : TensorProduct<"mma" # sparse, name # shift, a, sparsity, AnyGroup, kind, collector, Absent, scale,
+                            features>;
         foreach blocks = [1, 2] in
           def : TensorProduct<"mma" # sparse, name # ".disable_output_lane.cg" # blocks # shift, a, sparsity,
-                              Fixed<".cta_group::" # blocks>, kind, collector, One<Lanes<i32, !mul(4, blocks)>, "disabled">, scale,
+                              Fixed<".cta_group::" # blocks>, kind, collector,
+                              One<Lanes<i32, !mul(4, blocks)>, "disabled">, scale,
                               features>;
       }
 
@@ -92,9 +101,11 @@ foreach sparsity = [Absent, Bracketed<InTensorMemory, "metadata">] in
     foreach form = [["mxf8f6f4", ""], ["mxf8f6f4", ".block32"], ["mxf4", ""], ["mxf4", ".block32"],
                     ["mxf4nvf4", ".block16"], ["mxf4nvf4", ".block32"]] in {
       defvar kind = form[0] # ".block_scale" # form[1];
-      def : TensorProduct<"mma" # sparse, source # "." # kind, a, sparsity, AnyGroup, Fixed<".kind::" # kind>, Collector, scales,
+      def : TensorProduct<"mma" # sparse, source # "." # kind, a, sparsity, AnyGroup, Fixed<".kind::" # kind>,
+                          Collector, scales,
                           features = [Ptx<88>] #
-                                     !if(!or(!empty(sparse), !eq(form[0], "mxf8f6f4")), []<Feature>, [IsArchitectureSpecific])>;
+                                     !if(!or(!empty(sparse), !eq(form[0], "mxf8f6f4")), []<Feature>,
+                                         [IsArchitectureSpecific])>;
     }
 
     foreach zeros = [Absent, One<Reg<[i64]>, "zeros">] in

@@ -2,7 +2,8 @@
 
 // PTX has no vectors of three, so the last is given twice.
 class Padded<list<Operand> kinds, string prefix, Numbered all = Numbered<kinds, prefix>>
-    : Part<all.Operands, "{" # !interleave(all.Spelt # !if(!eq(!size(kinds), 3), [all.Spelt[2]], []<string>), ", ") # "}">;
+    : Part<all.Operands,
+           "{" # !interleave(all.Spelt # !if(!eq(!size(kinds), 3), [all.Spelt[2]], []<string>), ", ") # "}">;
 
 // An array's index comes before the coordinates.
 class Geometry<string name, int dimensions, bit isArray = false> {
@@ -14,14 +15,17 @@ class Geometry<string name, int dimensions, bit isArray = false> {
 }
 def Plane : Geometry<"2d", 2>;
 defvar Flat = [Geometry<"1d", 1>, Geometry<"1d", 1, true>, Plane, Geometry<"2d", 2, true>, Geometry<"3d", 3>];
-class Position<Geometry geometry, ValueType type> : Padded<geometry.Index # !listsplat(type, geometry.Dimensions), "at">;
+class Position<Geometry geometry, ValueType type>
+    : Padded<geometry.Index # !listsplat(type, geometry.Dimensions), "at">;
 
 def WithSampler : Part<(ins i64:$texture, i64:$sampler), "$texture, $sampler">;
-class Fetch<string name, string mnemonic, string texel, Part handles, Geometry geometry, string coordinate, Part detail = Absent,
+class Fetch<string name, string mnemonic, string texel, Part handles, Geometry geometry, string coordinate,
+            Part detail = Absent,
             Part position = Position<geometry, !if(!eq(coordinate, ".f32"), f32, i32)>,
             Part result = Several<!if(!eq(texel, "f32"), f32, i32), 4, "d">>
     : Nvvm<name # ".v4" # texel # coordinate, result.Ins, !con(handles.Ins, position.Ins, detail.Ins),
-           mnemonic # geometry.Mode # ".v4." # texel # coordinate # " " # result.Text # ", [" # handles.Text # ", " # position.Text #
+           mnemonic # geometry.Mode # ".v4." # texel # coordinate # " " # result.Text # ", [" # handles.Text # ", " #
+           position.Text #
            "]" # !if(!empty(detail.Text), "", ", ") # detail.Text # ";", reads>,
       Requires<!if(!or(!eq(handles, WithSampler), !and(geometry.IsCube, !eq(mnemonic, "tex.grad"))), [Ptx<43>], [])>;
 
@@ -34,7 +38,8 @@ foreach unified = ["", ".unified"] in {
       foreach coordinate = !if(geometry.IsCube, [".f32"], [".f32", ".s32"]) in
         def : Fetch<name, "tex", texel, handles, geometry, coordinate>;
       def : Fetch<name # ".level", "tex.level", texel, handles, geometry, ".f32", One<f32, "level">>;
-      def : Fetch<name # ".grad", "tex.grad", texel, handles, geometry, ".f32", Joined<[Padded<slope, "dx">, Padded<slope, "dy">]>>;
+      def : Fetch<name # ".grad", "tex.grad", texel, handles, geometry, ".f32",
+                  Joined<[Padded<slope, "dx">, Padded<slope, "dy">]>>;
     }
     foreach component = [".r", ".g", ".b", ".a"] in
       def : Fetch<"tld4" # unified # component # ".2d", "tld4" # component, texel, handles, Plane, ".f32">;
@@ -55,14 +60,16 @@ foreach geometry = Flat in {
         def : Nvvm<"suld" # name, data.Ins, operands, "suld.b" # form # data.Text # ", " # address # ";", reads>;
         // A formatted store converts its words to what the surface holds.
         foreach store = !if(!and(!eq(type, i32), !eq(outside, ".trap")), ["sust.b", "sust.p"], ["sust.b"]) in
-          def : Nvvm<store # name, (outs), !con(operands, data.Ins), store # form # address # ", " # data.Text # ";", writes>,
+          def : Nvvm<store # name, (outs), !con(operands, data.Ins), store # form # address # ", " # data.Text # ";",
+                     writes>,
                 Requires<!if(!and(!eq(store, "sust.p"), !size(geometry.Index)), [Ptx<41>], [])>;
       }
     }
 }
 
 class Query<string operation, string property>
-    : Nvvm<operation # !subst("_", ".", property), (outs i32:$d), (ins i64:$handle), operation # property # ".b32 $d, [$handle];", pure>,
+    : Nvvm<operation # !subst("_", ".", property), (outs i32:$d), (ins i64:$handle),
+           operation # property # ".b32 $d, [$handle];", pure>,
       Requires<!if(!or(!eq(property, "array_size"), !eq(!substr(property, 0, 3), "num")), [Ptx<41>], [])>;
 foreach property = ["width", "height", "depth", "array_size", "channel_order", "channel_data_type"] in
   foreach operation = ["txq.", "suq."] in

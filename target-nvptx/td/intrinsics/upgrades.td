@@ -31,12 +31,15 @@ def : Together<"barrier.sync.cnt", [], [i32, i32], "barrier.sync">, Since<30, 60
 foreach operation = ["popc", "and", "or"] in {
   defvar counts = !eq(operation, "popc");
   def barrier_#operation : IntrinsicInst<"", (outs !if(counts, i32, i1):$d), (ins i1:$p),
-                                         "bar.red." # operation # !if(counts, ".u32", ".pred") # " $d, 0, $p;", convergent>;
-  defm : Alias<"barrier0." # operation, [i32], [i32], (zext (!cast<Node>("barrier_" # operation) (setne $a0, 0))), convergent>;
+                                         "bar.red." # operation # !if(counts, ".u32", ".pred") # " $d, 0, $p;",
+                                         convergent>;
+  defm : Alias<"barrier0." # operation, [i32], [i32], (zext (!cast<Node>("barrier_" # operation) (setne $a0, 0))),
+               convergent>;
 }
 
 // NVIDIA's forms take the mode as a number.
-def : InWarp<"shfl.sync.i32", (outs i32:$d, i1:$p), (ins Imm<i32>:$mode, RegOrImm<i32>:$a, RegOrImm<i32>:$lane, RegOrImm<i32>:$limits),
+def : InWarp<"shfl.sync.i32", (outs i32:$d, i1:$p),
+             (ins Imm<i32>:$mode, RegOrImm<i32>:$a, RegOrImm<i32>:$lane, RegOrImm<i32>:$limits),
              "shfl.sync.${mode|idx|up|down|bfly}.b32 $d|$p, $a, $lane, $limits">, Since<30, 60>;
 def : InWarp<"vote.sync", (outs i32:$d, i1:$p), (ins Imm<i32>:$mode, i1:$a),
              "vote.sync.${mode|all.pred $p|any.pred $p|uni.pred $p|ballot.b32 $d}, $a">, Since<30, 60>;
@@ -54,14 +57,17 @@ foreach place = GenericOrShared # [Place<Global, ".global">] in
   }
 
 defm : ReadOnlyLoads<"ldg", At<Global>, "ld.global.nc", ", [$address];">;
-defm : ReadOnlyLoads<"ldg", Pointer<Generic, i64>, "{ .reg .b64 %global; cvta.to.global.u64 %global, $address; ld.global.nc",
+defm : ReadOnlyLoads<"ldg", Pointer<Generic, i64>,
+                     "{ .reg .b64 %global; cvta.to.global.u64 %global, $address; ld.global.nc",
                      ", [%global]; }">;
 
 multiclass Casts<string name, int number, string suffix = name> {
   def _to : IntrinsicInst<"", (outs i64:$d), (ins i64:$a), "cvta.to." # suffix # ".u64 $d, $a;">;
   def _from : IntrinsicInst<"", (outs i64:$d), (ins i64:$a), "cvta." # suffix # ".u64 $d, $a;">;
-  defm _in : Alias<"ptr.gen.to." # name, [Held<number>], [Held<Generic>], (trunc (!cast<Node>(NAME # "_to") (zext $a0)))>;
-  defm _out : Alias<"ptr." # name # ".to.gen", [Held<Generic>], [Held<number>], (trunc (!cast<Node>(NAME # "_from") (zext $a0)))>;
+  defm _in : Alias<"ptr.gen.to." # name, [Held<number>], [Held<Generic>],
+                   (trunc (!cast<Node>(NAME # "_to") (zext $a0)))>;
+  defm _out : Alias<"ptr." # name # ".to.gen", [Held<Generic>], [Held<number>],
+                    (trunc (!cast<Node>(NAME # "_from") (zext $a0)))>;
 }
 defm cast_global : Casts<"global", Global>;
 defm cast_shared : Casts<"shared", Shared>;
