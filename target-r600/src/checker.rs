@@ -10,7 +10,7 @@ use crate::description::{CHIPS, Opcode, Relation, Unit};
 use crate::flow::ControlProgram;
 use crate::program::{Block, END, ENTRY_VARIABLES, Exit, Instruction, Kind, Operand, Program};
 use crate::registers::PrivateArea;
-use crate::{Chip, kernel, simplify};
+use crate::{Chip, kernel};
 
 const LANES: usize = 8;
 const VALUES: u32 = 10;
@@ -202,9 +202,8 @@ proptest! {
         shapes in prop::collection::vec((prop::collection::vec(any::<[u8; 5]>(), 0..8), any::<[u8; 4]>()), 1..30),
         chip in 0..CHIPS.len(),
     ) {
-        let (mut program, (name, settings)) = (program(&shapes), CHIPS[chip]);
+        let (program, (name, settings)) = (program(&shapes), CHIPS[chip]);
         let expected: Vec<_> = (0..LANES).map(|id| walk(&program, id)).collect();
-        simplify::merge_blocks(&mut program);
         let (code, registers) = kernel::finish(program, &PrivateArea::default(), Chip { name, settings }).unwrap();
         prop_assert_eq!(run_wavefront(&code, registers), expected);
     }

@@ -13,11 +13,8 @@ use crate::schedule::{Freedom, schedule};
 use crate::{Chip, buffers, import, simplify, space};
 
 /// Each is tried only if the one before needs more registers than exist.
-const FREEDOMS: [Freedom; 3] = [
-    Freedom { window: 96, live_values: 40 },
-    Freedom { window: 16, live_values: 0 },
-    Freedom { window: 1, live_values: 0 },
-];
+const FREEDOMS: [Freedom; 3] =
+    [Freedom { window: 96, registers: 14 }, Freedom { window: 16, registers: 0 }, Freedom { window: 1, registers: 0 }];
 /// Private memory of more words than this takes all four channels of its registers.
 const MAX_UNPACKED_WORDS: u64 = 112;
 const MAX_STACK_ENTRIES: u32 = 255;
@@ -49,7 +46,6 @@ pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<
     simplify::propagate_moves(&mut program);
     let reads = simplify::remove_dead_code(&mut program);
     drop_atomic_results(&mut program, &reads, selected.0)?;
-    simplify::merge_blocks(&mut program);
     // An access past the end is undefined, but must still name a register that the kernel has.
     let operands = program.instructions().flat_map(|instruction| instruction.outs.iter().chain(&instruction.sources));
     let cells = operands.filter(|operand| matches!(operand.kind, Kind::Cell | Kind::Indexed));
@@ -63,6 +59,10 @@ pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<
 }
 
 pub fn finish(mut program: Program, private: &PrivateArea, chip: Chip) -> Result<(ControlProgram, u32)> {
+    simplify::merge_blocks(&mut program);
+    if flow::speculate(&mut program) {
+        simplify::merge_blocks(&mut program);
+    }
     let steps = flow::structure(&mut program, chip)?;
     let order: Vec<usize> = steps.iter().filter_map(Step::block).collect();
     simplify::remove_dead_code(&mut program);

@@ -3,7 +3,9 @@
 mod conditions;
 mod loops;
 mod program;
+mod speculate;
 mod structure;
 
 pub use program::{Control, ControlProgram, control_program};
+pub use speculate::speculate;
 pub use structure::{Step, structure};

@@ -27,8 +27,8 @@ const MAX_WAITING_WRITES: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Freedom {
     pub window: u32,
-    /// With more values live than this, only the oldest instructions may add to them.
-    pub live_values: u32,
+    /// With more values than this live in a channel, only the oldest instructions may add to them.
+    pub registers: u32,
 }
 
 struct Scheduler<'a> {
@@ -88,27 +88,47 @@ impl Scheduler<'_> {
         (self.horizon, self.clause_slots) = (0, 0);
         while self.out.len() < self.instructions.len() {
             self.widen_window();
-            let (mut has_alu, mut has_fetch, mut has_feeder, mut writes) = (false, false, false, 0);
-            for &index in &self.ready {
-                let instruction = &self.instructions[index as usize];
-                has_alu |= instruction.is_alu();
-                writes += usize::from(instruction.unit() == Unit::Rat);
-                has_fetch |= instruction.unit() == Unit::Fetcher;
-                has_feeder |= instruction.is_alu() && self.dependencies.nodes[index as usize].feeds_fetch;
-            }
-            // Each change of clause costs, so fetches wait for the addresses of others, and writes for each other.
-            let can_wait = has_feeder || has_alu && !has_fetch;
-            if self.follower.is_some() || can_wait && writes < MAX_WAITING_WRITES {
-                self.group();
-            } else {
-                while self.memory_clause(Unit::Rat, 1) {}
-                if !can_wait {
+            match self.next_unit() {
+                Unit::Rat => self.writes(),
+                Unit::Fetcher => {
+                    self.writes();
                     self.memory_clause(Unit::Fetcher, MAX_FETCHES);
                 }
+                _ => self.group(),
             }
         }
         self.step += 1;
         std::mem::take(&mut self.out)
+    }
+
+    /// Each change of clause costs, so fetches wait for the addresses of others, and writes for each other.
+    fn next_unit(&self) -> Unit {
+        let unit = |index: u32| self.instructions[index as usize].unit();
+        let (mut fetches, mut writes, mut has_alu, mut has_feeder) = (0, 0, false, false);
+        for &index in &self.ready {
+            match unit(index) {
+                Unit::Fetcher => fetches += 1,
+                Unit::Rat => writes += 1,
+                _ => (has_alu, has_feeder) = (true, has_feeder || self.dependencies.nodes[index as usize].feeds_fetch),
+            }
+        }
+        // More fetches may come into the window as it moves on.
+        let expects_more = has_feeder || (self.horizon as usize) < self.instructions.len() && fetches < MAX_FETCHES / 2;
+        match self.ready.iter().min() {
+            _ if self.follower.is_some() => Unit::AnySlot,
+            Some(&oldest) if self.is_crowded() => unit(oldest),
+            _ if fetches > 0 && !(has_alu && expects_more) => Unit::Fetcher,
+            _ if writes >= MAX_WAITING_WRITES || !has_alu => Unit::Rat,
+            _ => Unit::AnySlot,
+        }
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.pressure.fullest() > self.freedom.registers
+    }
+
+    fn writes(&mut self) {
+        while self.memory_clause(Unit::Rat, 1) {}
     }
 
     fn widen_window(&mut self) {
@@ -183,7 +203,7 @@ impl Scheduler<'_> {
             self.try_add(&mut group, follower);
         }
         let nodes = &self.dependencies.nodes;
-        let is_crowded = self.pressure.total() > self.freedom.live_values;
+        let is_crowded = self.is_crowded();
         let urgency = |index: u32| if is_crowded { 0 } else { nodes[index as usize].height };
         self.ready.sort_unstable_by_key(|&index| (std::cmp::Reverse(urgency(index)), index));
         let mut position = 0;

@@ -37,9 +37,9 @@ impl<'a> Pressure<'a> {
         }
     }
 
-    /// The live values, without private memory.
-    pub fn total(&self) -> u32 {
-        self.live.iter().sum::<u32>() - self.reserved.iter().sum::<u32>()
+    /// The most live values in any channel, without private memory.
+    pub fn fullest(&self) -> u32 {
+        self.live.iter().zip(self.reserved).map(|(live, reserved)| live - reserved).max().unwrap_or(0)
     }
 
     /// Whether an instruction would leave more values live than it found.
