@@ -112,8 +112,9 @@ impl Scheduler<'_> {
                 _ => (has_alu, has_feeder) = (true, has_feeder || self.dependencies.nodes[index as usize].feeds_fetch),
             }
         }
-        // More fetches may come into the window as it moves on.
-        let expects_more = has_feeder || (self.horizon as usize) < self.instructions.len() && fetches < MAX_FETCHES / 2;
+        let mut coming = self.instructions[self.horizon as usize..].iter().take(MAX_FETCHES);
+        let expects_more =
+            has_feeder || (1..MAX_FETCHES / 2).contains(&fetches) && coming.any(|next| next.unit() == Unit::Fetcher);
         match self.ready.iter().min() {
             _ if self.follower.is_some() => Unit::AnySlot,
             Some(&oldest) if self.is_crowded() => unit(oldest),
