@@ -1,5 +1,5 @@
 //! Operand kinds as Rust types, so that rustc checks calls of the generated instruction builders,
-//! and the check that a number suits its field in an encoding.
+//! and the other types that only generated code makes.
 
 use std::marker::PhantomData;
 

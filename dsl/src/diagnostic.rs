@@ -101,15 +101,20 @@ impl Diagnostic {
 
 /// The mistakes of one run. A place is reported once, however often it is instantiated.
 #[derive(Debug, Default)]
-pub struct Diagnostics(Vec<Diagnostic>);
+pub struct Diagnostics {
+    kept: Vec<Diagnostic>,
+    repeats: usize,
+}
 
 impl Diagnostics {
     const LIMIT: usize = 20;
+    const REPEATS: usize = 1_000;
 
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        let is_repeat = diagnostic.span().is_some() && self.0.iter().any(|known| known.span() == diagnostic.span());
-        if !is_repeat && !self.is_full() {
-            self.0.push(diagnostic);
+        let is_repeat = diagnostic.span().is_some() && self.kept.iter().any(|known| known.span() == diagnostic.span());
+        self.repeats += usize::from(is_repeat);
+        if !is_repeat && self.kept.len() < Diagnostics::LIMIT {
+            self.kept.push(diagnostic);
         }
     }
 
@@ -119,20 +124,21 @@ impl Diagnostics {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.kept.is_empty()
     }
 
+    /// Whether it is useless to go on.
     pub(crate) fn is_full(&self) -> bool {
-        self.0.len() >= Diagnostics::LIMIT
+        self.kept.len() >= Diagnostics::LIMIT || self.repeats >= Diagnostics::REPEATS
     }
 
     pub fn render(&self, sources: &Sources) -> String {
-        self.0.iter().map(|diagnostic| diagnostic.render(sources) + "\n").collect::<Vec<_>>().join("\n")
+        self.kept.iter().map(|diagnostic| diagnostic.render(sources) + "\n").collect::<Vec<_>>().join("\n")
     }
 }
 
 impl From<Diagnostic> for Diagnostics {
     fn from(diagnostic: Diagnostic) -> Diagnostics {
-        Diagnostics(vec![diagnostic])
+        Diagnostics { kept: vec![diagnostic], repeats: 0 }
     }
 }

@@ -92,5 +92,46 @@ fn a_mistake_in_a_multiclass_is_reported_once() {
 fn runaway_input_is_refused() {
     assert!(error("class F<int n> { int r = F<!add(n, 1)>.r; } def X : F<0>;").contains("recurses"));
     assert!(error("foreach i = 0...1000000000 in def;").contains("the limit is"));
+    assert!(error("multiclass M { defm a : M; defm b : M; } defm X : M;").contains("recurses"));
     assert!(error(&format!("defvar x = {};", "[".repeat(300))).contains("nest"));
+}
+
+#[test]
+fn what_is_never_instantiated_is_checked() {
+    for (text, message) in [
+        ("class A<int n> { string s = n; }", "expected `string`, found `int`"),
+        ("class A; class B : A; class C<A a> { B b = a; }", "expected `B`, found `A`"),
+        ("class A { int x; } multiclass M<A a> { def { int y = a.z; } }", "unknown field `z`"),
+        ("if 0 then def { list<int> l = !listflatten(3); }", "expected a list"),
+        ("class A { defvar v = 1; int v; }", "`v` is defined twice"),
+        ("class A { int in; }", "found the keyword `in`"),
+    ] {
+        assert!(error(text).contains(message), "{}", error(text));
+    }
+}
+
+#[test]
+fn the_uses_of_a_faulty_definition_are_not_more_mistakes() {
+    let message = error("class Base; class A : Bsae; def X : A; defvar v = X; def Y { A a = v; }");
+    assert_eq!(message.matches("error").count(), 1, "{message}");
+}
+
+#[test]
+fn a_stray_index_in_an_instance_is_a_mistake_only_when_it_is_read() {
+    let class = "class At<int i> { int item = [7][i]; int index = i; }";
+    assert_eq!(field(&format!("{class} def X {{ int v = At<3>.index; }}"), "X", "v"), "3");
+    assert!(error(&format!("{class} def X {{ int v = At<3>.item; }}")).contains("index 3 is outside"));
+}
+
+#[test]
+fn instances_are_in_numeric_order_and_bits_can_follow_from_their_neighbours() {
+    let text = "class A; def a16 : A; def a2 : A;
+        def X { list<A> all = !instances<A>(); bits<2> b; let b{0} = 1; let b{1} = !eq(b{0}, 0); }";
+    assert_eq!([field(text, "X", "all"), field(text, "X", "b")], ["[a2, a16]", "{ 0, 1 }"]);
+}
+
+#[test]
+fn a_mistake_that_repeats_ends_the_run() {
+    let message = error("foreach i = 0...1000000 in foreach j = 0...1000000 in def X;");
+    assert!(message.contains("`X` is defined twice"), "{message}");
 }

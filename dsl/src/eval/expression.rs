@@ -34,7 +34,18 @@ impl<'a> Evaluator<'a> {
             ExprKind::Name(symbol) if expr.home.get() == Home::Global => {
                 self.global(*symbol, expr.span, std::iter::empty())
             }
-            _ => self.nested(expr.span, |this| this.compound(expr, scope)),
+            ExprKind::Name(_) | ExprKind::Member(..) => self.nested(expr.span, |this| this.compound(expr, scope)),
+            _ => {
+                let value = self.nested(expr.span, |this| this.compound(expr, scope))?;
+                // What is newly made costs by its size.
+                self.steps += match &value {
+                    Value::List(items) => items.len(),
+                    Value::String(text) => text.len() / 16,
+                    Value::Dag(dag) => dag.arguments.len(),
+                    _ => 0,
+                };
+                self.spend(expr.span).map(|()| value)
+            }
         }
     }
 
