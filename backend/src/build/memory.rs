@@ -5,7 +5,7 @@ use isel_nodes::{Access, Flags, Op, Order, Type};
 
 use super::Builder;
 use super::shape::Shape;
-use crate::Matching;
+use crate::{Matching, Symbol};
 
 /// Where and how memory is touched.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,11 @@ impl Builder<'_> {
     pub(crate) fn narrowed(&self, mut location: Location) -> Location {
         let (address, space) = self.specific_address(location.address, location.access.space.into());
         (location.address, location.access.space) = (address, space as u16);
+        // A stack slot is often better aligned than an access to it says.
+        let (base, offset) = self.graph().sum_with_constant(address).unwrap_or((address, 0));
+        if let (Op::Symbol, Symbol::Stack(slot)) = (self.node(base).op, Symbol::unpack(self.node(base).data)) {
+            location.access.align = location.access.align.max(Access::new(0, self.lowered.stack[slot as usize].align).at(offset).align);
+        }
         location
     }
 

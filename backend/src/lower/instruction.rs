@@ -1,7 +1,7 @@
 //! Instructions and constants of the input. Pointers become integers here.
 
 use isel_ir::{Error, Node, Result, Value};
-use isel_nodes::{Access, Flags, Op, Type};
+use isel_nodes::{Access, Effect, Flags, Op, Type};
 
 use super::Lowering;
 use super::math::is_transcendental;
@@ -136,7 +136,16 @@ impl Lowering<'_, '_> {
         let list = |index: usize| location(index, u64::from(pointer.bits() / 8));
         let none = |()| Value::NONE;
         match (node.op, &operands[..]) {
-            (Op::Intrinsic, _) => builder.intrinsic(node.data as usize, ty, &operands),
+            (Op::Intrinsic, _) => {
+                // A question about an address, such as which space it is in, may have a known answer.
+                let is_pure = builder.effect(node) == Effect::Pure;
+                let visible = operands.iter().map(|&operand| match builder.specific_address(operand, 0) {
+                    (specific, space) if is_pure && space != 0 => builder.cast_address(specific, space, 0),
+                    _ => Ok(operand),
+                });
+                let operands = visible.collect::<Result<Vec<_>>>()?;
+                builder.intrinsic(node.data as usize, ty, &operands)
+            }
             (Op::Parts, _) if ty.is_vector() => builder.vector(ty, &operands),
             (Op::Parts, _) => builder.parts(ty, &operands),
             (Op::Splat, _) => builder.vector(ty, &operands.repeat(ty.lanes() as usize)),

@@ -125,7 +125,9 @@ impl<'a> FunctionParser<'a, '_> {
         {
             self.advance(1 + length);
         }
-        self.function_attributes(|parser| !is_call_attribute(parser.word()) || { parser.lexer }.label().is_some())?;
+        if self.peek() != b'%' {
+            self.function_attributes(|parser| !is_call_attribute(parser.word()) || { parser.lexer }.label().is_some())?;
+        }
         if self.peek() == b'[' {
             self.skip_bracketed(b'[', b']')?;
         }

@@ -105,7 +105,7 @@ impl<'a> Lexer<'a> {
         let (local, length) = match (self.digits_from(0), self.peek()) {
             (Some((number, length)), _) => (Local::Number(number), length),
             (_, b'"') => self.quoted_from(0).ok().map(|name| (Local::Name(name), name.len() + 2))?,
-            _ => (Local::Name(self.word()), self.word().len()),
+            _ => Some(self.word()).map(|word| (Local::Name(word), word.len()))?,
         };
         (length > 0 && self.ahead(length) == b':').then(|| {
             self.advance(length + 1);
