@@ -65,11 +65,17 @@ struct Printer<'a, S> {
 
 impl<S: Syntax> Printer<'_, S> {
     fn template(&self, mut template: &[u8], operands: &[Operand], out: &mut Vec<u8>) {
-        while let [byte, rest @ ..] = template {
+        loop {
+            let plain = template.iter().position(|&byte| byte == b'$').unwrap_or(template.len());
+            match template[..plain] {
+                [] => {}
+                [byte] => out.push(byte),
+                [first, second] => out.extend([first, second]),
+                ref text => out.extend_from_slice(text),
+            }
+            let Some(rest) = template.get(plain + 1..) else { return };
             template = rest;
-            if *byte != b'$' {
-                out.push(*byte);
-            } else if let [b'$', rest @ ..] = template {
+            if let [b'$', rest @ ..] = template {
                 out.push(b'$');
                 template = rest;
             } else {
@@ -98,7 +104,20 @@ impl<S: Syntax> Printer<'_, S> {
     fn operand(&self, operand: Operand, out: &mut Vec<u8>) {
         match operand {
             Operand::Register { class, number } => {
-                out.text(self.description.register_classes[class as usize].prefix).number(number);
+                let prefix = self.description.register_classes[class as usize].prefix.as_bytes();
+                if prefix.len() > 4 {
+                    out.text(prefix).number(number);
+                    return;
+                }
+                // Registers are most of the output. One copy of a fixed size is quicker than two calls of `memcpy`.
+                let mut name = u128::from(b'0' + (number % 10) as u8);
+                let (mut length, mut rest) = (prefix.len() + 1, number / 10);
+                while rest != 0 {
+                    (name, length, rest) = (name << 8 | u128::from(b'0' + (rest % 10) as u8), length + 1, rest / 10);
+                }
+                let name = prefix.iter().rev().fold(name, |name, &byte| name << 8 | u128::from(byte));
+                out.extend_from_slice(&name.to_le_bytes());
+                out.truncate(out.len() - size_of::<u128>() + length);
             }
             Operand::Immediate { ty, bits } => self.syntax.immediate(ty, bits, out),
             Operand::Symbol(symbol) => self.syntax.symbol(symbol, out),

@@ -48,7 +48,8 @@ impl Builder<'_> {
         // A stack slot is often better aligned than an access to it says.
         let (base, offset) = self.graph().sum_with_constant(address).unwrap_or((address, 0));
         if let (Op::Symbol, Symbol::Stack(slot)) = (self.node(base).op, Symbol::unpack(self.node(base).data)) {
-            location.access.align = location.access.align.max(Access::new(0, self.lowered.stack[slot as usize].align).at(offset).align);
+            location.access.align =
+                location.access.align.max(Access::new(0, self.lowered.stack[slot as usize].align).at(offset).align);
         }
         location
     }

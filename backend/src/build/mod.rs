@@ -14,6 +14,8 @@ mod range;
 mod shape;
 mod vector;
 
+use std::cell::Cell;
+
 use isel_ir::{Body, Cfg, Error, ErrorKind, Graph, Node, Result, Types, Value};
 use isel_nodes::{Effect, Flags, Op, Type, fold};
 
@@ -22,6 +24,7 @@ pub(crate) use bulk::Source;
 pub use control::Loop;
 pub use memory::Location;
 pub(crate) use numbering::Numbering;
+use shape::Shape;
 
 /// How deeply rules may call on other rules.
 const MAX_DEPTH: u32 = 200;
@@ -44,6 +47,8 @@ pub struct Builder<'a> {
     /// Whether new nodes run on only some paths through the block of the input, so that others must not reuse them.
     is_conditional: bool,
     depth: u32,
+    /// The shapes of recent types, by their hash.
+    shapes: [Cell<(Type, Shape)>; 32],
     budget: usize,
 }
 
@@ -84,6 +89,7 @@ impl<'a> Builder<'a> {
             numbering,
             is_conditional,
             depth,
+            shapes: std::array::from_fn(|_| Cell::new((Type::VOID, Shape::Members))),
             budget,
         }
     }

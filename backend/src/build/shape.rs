@@ -1,7 +1,10 @@
 //! How a value of each type is held in registers, and constants of all types.
 
+use std::hash::BuildHasher;
+
 use isel_ir::{Node, Result, Value};
 use isel_nodes::{Flags, Op, Type, float_bits};
+use rustc_hash::FxBuildHasher;
 
 use super::Builder;
 use crate::Matching;
@@ -34,7 +37,11 @@ impl Builder<'_> {
 
     #[inline]
     pub(crate) fn shape(&self, ty: Type) -> Shape {
-        if self.has_register(ty) { Shape::Register } else { self.shape_without_register(ty) }
+        let slot = &self.shapes[FxBuildHasher.hash_one(ty) as usize % self.shapes.len()];
+        if slot.get().0 != ty {
+            slot.set((ty, if self.has_register(ty) { Shape::Register } else { self.shape_without_register(ty) }));
+        }
+        slot.get().1
     }
 
     fn shape_without_register(&self, ty: Type) -> Shape {
@@ -64,7 +71,7 @@ impl Builder<'_> {
 
     /// The type in which `Promote` rules compute.
     pub fn wider(&self, ty: Type) -> Type {
-        self.next_wider(ty).unwrap_or(ty)
+        if let Shape::Widened(wider) = self.shape(ty) { wider } else { self.next_wider(ty).unwrap_or(ty) }
     }
 
     /// The type of a lowered value, for a type of the input.

@@ -9,13 +9,14 @@ use crate::Matching;
 
 impl Builder<'_> {
     pub(crate) fn lane(&mut self, vector: Value, index: u32) -> Result<Value> {
-        let ty = self.ty(vector);
-        match (self.node(vector).op, self.shape(ty)) {
-            (Op::BuildVector, _) => Ok(self.operand(vector, index as usize)),
-            (_, Shape::Chunks(chunk, _)) if chunk.is_vector() => {
+        let (ty, parts) = (self.ty(vector), self.graph().operands(vector));
+        if matches!(self.node(vector).op, Op::Parts | Op::BuildVector) && parts.len() == ty.lanes() as usize {
+            return Ok(parts[index as usize]);
+        }
+        match self.shape(ty) {
+            Shape::Chunks(chunk, _) => {
                 self.lane(self.operand(vector, (index / chunk.lanes()) as usize), index % chunk.lanes())
             }
-            (_, Shape::Chunks(..)) => Ok(self.operand(vector, index as usize)),
             _ if self.is_undefined(vector) => self.undefined(ty.element()),
             _ => self.build(Node::new(Op::ExtractLane, ty.element(), self.place).with_data(index.into()), &[vector]),
         }
