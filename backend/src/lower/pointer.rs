@@ -177,14 +177,13 @@ impl Lowering<'_, '_> {
             !is_extended || node.flags.contains(if extension == Op::SExt { Flags::NSW } else { Flags::NUW });
         match (node.op, graph.operands(index)) {
             _ if depth == 0 || ty.is_vector() => {}
-            (Op::Add | Op::Or, &[inner, constant]) if let Some(bits) = graph.constant(constant) => {
-                if node.op == Op::Add && cannot_wrap || node.flags.contains(Flags::DISJOINT) {
-                    let (variable, steps) = self.split_index(inner, extension, ty, depth - 1)?;
-                    return Ok((
-                        variable,
-                        steps.wrapping_add(if extension == Op::SExt { node.ty.signed(bits) as u64 } else { bits }),
-                    ));
-                }
+            (Op::Add | Op::Or, &[inner, constant])
+                if let Some(bits) = graph.constant(constant)
+                    && (node.op == Op::Add && cannot_wrap || node.flags.contains(Flags::DISJOINT)) =>
+            {
+                let (variable, steps) = self.split_index(inner, extension, ty, depth - 1)?;
+                let added = if extension == Op::SExt { node.ty.signed(bits) as u64 } else { bits };
+                return Ok((variable, steps.wrapping_add(added)));
             }
             (Op::Shl, &[inner, count])
                 if let Some(count) = graph.constant(count).filter(|&count| count < 32 && !is_extended) =>
