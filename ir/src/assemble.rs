@@ -123,12 +123,26 @@ impl Assembler<'_> {
                 self.stack.push(masked);
                 node.op = Op::IntToPtr;
             }
+            Builtin::Lanes(arrangement) => {
+                *self.stack = arrangement.parts(node, self.stack, self.graph, self.types).ok_or_else(misused)?;
+                node.op = Op::Parts;
+            }
+            Builtin::UnknownSize => {
+                let wants_least = self.stack.get(1).and_then(|&flag| self.graph.constant(flag));
+                let wants_least = wants_least.filter(|_| ty.is_int() && ty.bits() <= 64).ok_or_else(misused)?;
+                return Ok(Some(self.graph.push_leaf(
+                    Op::Const,
+                    ty,
+                    if wants_least == 0 { ty.mask() } else { 0 },
+                    place,
+                )));
+            }
             Builtin::Reduce(op) => (node.op, node.data) = (Op::Reduce, op as u64),
             Builtin::Identity => {
                 self.stack.truncate(1);
                 node.op = Op::Copy;
             }
-            Builtin::Constant(set) if ty == Type::I1 || ty.is_pointer() => {
+            Builtin::Constant(set) if ty == Type::I1 || ty == Type::TOKEN || ty.is_pointer() => {
                 return Ok(Some(self.graph.push_leaf(Op::Const, ty, set.into(), place)));
             }
             Builtin::Ignored if ty == Type::VOID => return Ok(None),
@@ -177,6 +191,8 @@ impl Assembler<'_> {
                 node.data = align(0) | align(1) << 32;
                 node.flags.set(Flags::VOLATILE, constant(self.stack.len().max(4) - 1) != Some(0));
             }
+            Op::ExpandLoad => node.data = align(0),
+            Op::CompressStore => node.data = align(1),
             Op::MaskedLoad | Op::MaskedStore => {
                 let address = usize::from(node.op == Op::MaskedStore);
                 node.data = align(address);

@@ -2,6 +2,7 @@
 
 use isel_nodes::{Effect, Op, Type};
 
+use crate::lanes::Arrangement;
 use crate::{Shared, Texts};
 
 /// The operations that a target declares. Several may share a name if their types differ.
@@ -53,6 +54,9 @@ pub(crate) enum Builtin {
     /// Rounds a float by this operation, and gives an integer.
     Rounded(Op),
     PointerMask,
+    Lanes(Arrangement),
+    /// `objectsize`, which may always say that it does not know.
+    UnknownSize,
     Reduce(Op),
     /// Gives its first argument.
     Identity,
@@ -86,7 +90,11 @@ fn is_type_suffix(suffix: &str) -> bool {
 }
 
 fn generic(name: &str) -> Option<Builtin> {
+    // The vector intrinsics were once experimental.
+    let is_promoted = |stem: &&str| stem.starts_with("vector.") || *stem == "stepvector";
+    let name = name.strip_prefix("experimental.").filter(is_promoted).unwrap_or(name);
     if let Some(operation) = name.strip_prefix("vector.reduce.") {
+        let operation = operation.trim_start_matches("v2.");
         return Some(Builtin::Reduce(match operation {
             "fmin" => Op::MinNum,
             "fmax" => Op::MaxNum,
@@ -169,6 +177,18 @@ fn generic(name: &str) -> Option<Builtin> {
         "memset" | "memset.inline" => Builtin::Node(Op::Memset, 3),
         "masked.load" | "masked.gather" => Builtin::Node(Op::MaskedLoad, 3),
         "masked.store" | "masked.scatter" => Builtin::Node(Op::MaskedStore, 3),
+        "masked.expandload" => Builtin::Node(Op::ExpandLoad, 3),
+        "masked.compressstore" => Builtin::Node(Op::CompressStore, 3),
+        "stepvector" => Builtin::Lanes(Arrangement::Steps),
+        "vector.reverse" => Builtin::Lanes(Arrangement::Reverse),
+        "vector.extract" => Builtin::Lanes(Arrangement::Extract),
+        "vector.insert" => Builtin::Lanes(Arrangement::Insert),
+        "vector.splice" => Builtin::Lanes(Arrangement::Splice),
+        "vector.interleave2" | "vector.interleave3" | "vector.interleave4" => Builtin::Lanes(Arrangement::Interleave),
+        "vector.deinterleave2" | "vector.deinterleave3" | "vector.deinterleave4" => {
+            Builtin::Lanes(Arrangement::Deinterleave)
+        }
+        "objectsize" => Builtin::UnknownSize,
         "va_start" => Builtin::Node(Op::VaStart, 1),
         "va_copy" => Builtin::Node(Op::VaCopy, 2),
         "expect"
@@ -179,7 +199,13 @@ fn generic(name: &str) -> Option<Builtin> {
         | "arithmetic.fence"
         | "launder.invariant.group"
         | "strip.invariant.group" => Builtin::Identity,
-        "is.constant" | "invariant.start" => Builtin::Constant(false),
+        "is.constant"
+        | "invariant.start"
+        | "frameaddress"
+        | "returnaddress"
+        | "experimental.convergence.entry"
+        | "experimental.convergence.anchor"
+        | "experimental.convergence.loop" => Builtin::Constant(false),
         "allow.runtime.check" | "allow.ubsan.check" => Builtin::Constant(true),
         "assume"
         | "donothing"

@@ -340,8 +340,12 @@ impl Checker<'_> {
                 let is_source = if node.op == Op::Memset { of(from) == Type::I8 } else { of(from).is_pointer() };
                 of(to).is_pointer() && is_source && of(length).is_int() && ty == Type::VOID
             }
-            (Op::MaskedLoad, [address, mask, otherwise]) => is_masked(ty, address, mask) && of(otherwise) == ty,
-            (Op::MaskedStore, [value, address, mask]) => is_masked(of(value), address, mask) && ty == Type::VOID,
+            (Op::MaskedLoad | Op::ExpandLoad, [address, mask, otherwise]) => {
+                is_masked(ty, address, mask) && of(otherwise) == ty
+            }
+            (Op::MaskedStore | Op::CompressStore, [value, address, mask]) => {
+                is_masked(of(value), address, mask) && ty == Type::VOID
+            }
             (Op::VaStart | Op::VaCopy, _) => operands.iter().all(|list| of(list).is_pointer()) && ty == Type::VOID,
             (Op::VaArg, [list]) => of(list).is_pointer() && self.is_sized(ty),
             (Op::Call, [callee, ..]) => of(callee).is_pointer(),

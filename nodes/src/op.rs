@@ -274,6 +274,9 @@ nodes! {
     MaskedLoad "masked_load" IRREGULAR Reads,
     /// The operands are the value, the address and the mask.
     MaskedStore "masked_store" IRREGULAR Writes,
+    /// Like the two above, but the lanes that are on are next to each other in memory.
+    ExpandLoad "expand_load" IRREGULAR Reads,
+    CompressStore "compress_store" IRREGULAR Writes,
     VaStart "va_start" IRREGULAR Writes,
     VaCopy "va_copy" IRREGULAR Writes,
     VaArg "va_arg" IRREGULAR Writes,

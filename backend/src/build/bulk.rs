@@ -135,15 +135,22 @@ impl Builder<'_> {
         if !ty.element().bits().is_multiple_of(8) {
             return self.refuse(format!("a masked access of `{ty}` is not supported"));
         }
+        let mut next = location;
         for (index, lane) in lanes.iter_mut().enumerate() {
             let (is_on, offset) =
                 (self.lane(mask, index as u32)?, index as u64 * self.types.stored_bytes(ty.element()));
             // A gather or a scatter has an address for each lane.
             let (location, offset) = match self.ty(location.address).is_vector() {
                 true => (Location { address: self.lane(location.address, index as u32)?, ..location }, 0),
+                false if matches!(op, Op::ExpandLoad | Op::CompressStore) => {
+                    let (here, past) = (next, self.offset(next, self.types.stored_bytes(ty.element()))?);
+                    let address = self.op(Op::Select, self.ty(here.address), &[is_on, past.address, here.address])?;
+                    next = Location { address, ..past };
+                    (here, 0)
+                }
                 false => (location, offset),
             };
-            if op == Op::MaskedLoad {
+            if matches!(op, Op::MaskedLoad | Op::ExpandLoad) {
                 *lane = self.when(is_on, *lane, |builder| builder.load_at(ty.element(), location, offset))?;
             } else {
                 self.when(is_on, Value::NONE, |builder| {

@@ -172,8 +172,12 @@ impl Lowering<'_, '_> {
                 let from = Source::Memory(location(1, node.data >> 32));
                 builder.transfer(location(0, node.data & 0xffff_ffff), from, length, node.op == Op::Memmove).map(none)
             }
-            (Op::MaskedLoad, &[_, mask, vector]) => builder.masked(node.op, location(0, node.data), mask, vector),
-            (Op::MaskedStore, &[vector, _, mask]) => builder.masked(node.op, location(1, node.data), mask, vector),
+            (Op::MaskedLoad | Op::ExpandLoad, &[_, mask, vector]) => {
+                builder.masked(node.op, location(0, node.data), mask, vector)
+            }
+            (Op::MaskedStore | Op::CompressStore, &[vector, _, mask]) => {
+                builder.masked(node.op, location(1, node.data), mask, vector)
+            }
             (Op::VaStart, _) if self.variadic != Value::NONE => builder.store(self.variadic, list(0)).map(none),
             (Op::VaStart, _) => Err(Error::invalid(node.place, "this function has no variable arguments")),
             (Op::VaCopy, _) => builder.load(pointer, list(1)).and_then(|next| builder.store(next, list(0))).map(none),

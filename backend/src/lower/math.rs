@@ -28,7 +28,9 @@ impl Lowering<'_, '_> {
     pub fn transcendental(&mut self, node: Node, operands: &[Value]) -> Result<Value> {
         match self.builder.build(node, operands) {
             Err(error) if error.kind() == ErrorKind::Unsupported && self.math.is_some() => {
+                // With no library, a later version of the target may still have an instruction.
                 self.library_call(&node.op.name()[1..], node.ty, operands)
+                    .map_err(|own| own.for_want_of(error.missing_features()))
             }
             result => result,
         }

@@ -38,6 +38,7 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], head: &mut Vec<u8>, bodi
         } else {
             // `.alias` takes no kernel and nothing weak, so this name gets the code too.
             let mut pipeline = Pipeline::new(module, target);
+            pipeline.math = Some(super::LIBDEVICE);
             let (lowered, code) = pipeline.compile(aliasee)?;
             code.globals().for_each(|global| is_used[global] = true);
             function::definition_as(target, index, aliasee, lowered, code, bodies)?;
