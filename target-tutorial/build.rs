@@ -1,0 +1,3 @@
+fn main() -> Result<(), isel_gen::Error> {
+    isel_gen::build("td/wren.td")
+}
