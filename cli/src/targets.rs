@@ -9,7 +9,7 @@ pub(crate) fn compile(module: &mut Module, options: &Options) -> Result<Output> 
     let triple = options.triple.as_deref().or(stated.as_deref()).filter(|triple| !triple.is_empty());
     let triple = triple.unwrap_or("nvptx64-nvidia-cuda");
     let message = match triple.split('-').next() {
-        Some("r600") => return r600::compile(module, &options.r600).map(|code| Output::new(code, vec![])),
+        Some("r600") => return r600::compile(module, &options.r600),
         Some("nvptx64") if options.r600.format == r600::Format::Object => {
             "PTX has no object form; use `-filetype=asm`, and give the result to ptxas".into()
         }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use isel_backend::{Builder, Call, Description, Features, Location, Symbol, Target, Usage};
+use isel_backend::{Builder, Call, Description, Features, KernelParameter, Location, Symbol, Target, Usage};
 use isel_ir::{Body, Error, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Value, Variable};
 use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
@@ -27,8 +27,8 @@ const GRAPHICS: [&str; 8] = [
 /// Where one kernel's data lies.
 #[derive(Default)]
 pub(crate) struct Frame {
-    /// The offset in the input of each argument.
-    arguments: Vec<u64>,
+    /// Their offsets count from the end of the header.
+    pub parameters: Vec<KernelParameter>,
     implicit_arguments: u64,
     locals: FxHashMap<usize, u64>,
     pub local_bytes: u64,
@@ -50,16 +50,16 @@ impl<'m, 'a> R600<'m, 'a> {
     }
 
     pub fn start_kernel(&self, global: usize, packs_private: bool) {
-        let (mut arguments, mut end) = (vec![], 0u64);
+        let (mut parameters, mut end) = (vec![], 0u64);
         for parameter in self.parameters(global) {
             let (size, align) = self.room_for(parameter);
             // Arguments are aligned from the first of them, not from the start of the buffer.
             let offset = end.next_multiple_of(align);
-            arguments.push(HEADER_BYTES + offset);
+            parameters.push(KernelParameter { offset, size, align });
             end = (offset + size).min(u32::MAX.into());
         }
         let implicit_arguments = HEADER_BYTES + end.next_multiple_of(4);
-        self.frame.replace(Frame { arguments, implicit_arguments, packs_private, ..Frame::default() });
+        self.frame.replace(Frame { parameters, implicit_arguments, packs_private, ..Frame::default() });
     }
 
     fn parameters(&self, global: usize) -> &[Parameter] {
@@ -168,7 +168,8 @@ impl Target for R600<'_, '_> {
         let Some(parameter) = self.parameters(global).get(index) else {
             return builder.refuse("a kernel cannot have variable arguments");
         };
-        let (offset, size) = (self.frame.borrow().arguments[index], self.room_for(parameter).0);
+        let KernelParameter { offset, size, align } = self.frame.borrow().parameters[index];
+        let offset = HEADER_BYTES + offset;
         let address = builder.int(Type::I32, offset as i64)?;
         let location = Location::new(address, space::INPUT, 1 << offset.trailing_zeros());
         match (parameter.ty.is_pointer().then(|| parameter.ty.space()), parameter.passing) {
@@ -176,9 +177,8 @@ impl Target for R600<'_, '_> {
                 space::INPUT => Ok(address),
                 space::CONSTANT => builder.intrinsic(node::IN_INPUT, Type::I32, &[address]),
                 space::PRIVATE => {
-                    let align = self.room_for(parameter).1.max(4);
                     let copy = builder.stack_slot(size, align);
-                    builder.copy_memory(Location::new(copy, space, align), location, size).map(|()| copy)
+                    builder.copy_memory(Location::new(copy, space, align.max(4)), location, size).map(|()| copy)
                 }
                 _ => builder.refuse("a `byref` or `byval` argument must be in constant (4) or private (5) memory"),
             },

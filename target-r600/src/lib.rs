@@ -22,7 +22,7 @@ pub mod description {
     include!(concat!(env!("OUT_DIR"), "/r600/mod.rs"));
 }
 
-use isel_backend::Pipeline;
+use isel_backend::{Kernel, Output, Pipeline};
 use isel_ir::{DataLayout, Environment, Error, Linkage, Module, Result};
 
 use abi::R600;
@@ -40,12 +40,14 @@ mod space {
 }
 
 /// Compiles the kernels of a module that has been read and not yet bound.
-pub fn compile(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
+///
+/// The offsets of their parameters count from byte 36 of the input, where the arguments start.
+pub fn compile(module: &mut Module, options: &Options) -> Result<Output> {
     let chip = Chip::choose(options, module)?;
     let data_layout = DataLayout { narrow_spaces: u64::MAX, max_int_align: 8 };
     module.bind(Environment { data_layout, intrinsics: DESCRIPTION.intrinsics, scopes: DESCRIPTION.scopes })?;
     let target = R600::new(module, chip);
-    let (mut pipeline, mut kernels) = (Pipeline::new(module, &target), vec![]);
+    let (mut pipeline, mut kernels, mut interfaces) = (Pipeline::new(module, &target), vec![], vec![]);
     let is_kernel = |&index: &usize| {
         module.function(index).is_some_and(|function| function.is_kernel && function.has_body())
             && module.globals[index].linkage != Linkage::AvailableExternally
@@ -59,6 +61,12 @@ pub fn compile(module: &mut Module, options: &Options) -> Result<Vec<u8>> {
             let place = error.offset().map_or(global.place, |offset| offset as u32);
             Error::new(error.kind(), Some(place), format!("in the kernel `@{}`: {error}", global.shown()))
         })?);
+        let frame = target.frame.take();
+        interfaces.push(Kernel {
+            name: global.shown().into(),
+            parameters: frame.parameters,
+            shared_bytes: frame.local_bytes,
+        });
     }
-    write::module(module, chip, &kernels, options.format)
+    write::module(module, chip, &kernels, options.format).map(|code| Output::new(code, interfaces))
 }

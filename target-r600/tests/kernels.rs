@@ -6,7 +6,7 @@ use object::read::elf::ElfFile32;
 use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationFlags, SymbolKind};
 
 fn build(chip: &str, format: Format, text: &str) -> Result<Vec<u8>, Error> {
-    compile(&mut Module::read(text.as_bytes())?, &Options { chip: Some(chip.into()), format })
+    compile(&mut Module::read(text.as_bytes())?, &Options { chip: Some(chip.into()), format }).map(|output| output.code)
 }
 
 fn kernel(parameters: &str, body: &str) -> String {
@@ -49,6 +49,19 @@ fn each_piece_of_an_argument_is_read_from_its_own_offset() {
         let text = text + "declare ptr addrspace(7) @llvm.r600.implicitarg.ptr()";
         assert_in_order(&listing("redwood", &text), &[expected]);
     }
+}
+
+#[test]
+fn the_host_is_told_where_the_arguments_go() {
+    let text = kernel(
+        ", i8 %a, <3 x i16> %b, ptr addrspace(4) byref([3 x i32]) align 4 %c",
+        "store i8 %a, ptr addrspace(3) @v",
+    );
+    let text = text + "@v = addrspace(3) global [6 x i8] poison";
+    let output = compile(&mut Module::read(text.as_bytes()).unwrap(), &Options::default()).unwrap();
+    let places: Vec<_> = output.kernels[0].parameters.iter().map(|each| (each.offset, each.size)).collect();
+    assert_eq!(places, [(0, 4), (4, 1), (8, 8), (16, 12)]);
+    assert_eq!((&*output.kernels[0].name, output.kernels[0].shared_bytes), ("k", 6));
 }
 
 #[test]
