@@ -179,3 +179,11 @@ fn what_cannot_run_is_refused_at_its_place() {
         assert_in_order(&build(chip, Format::Object, &text).unwrap_err().to_string(), &[cause]);
     }
 }
+
+#[test]
+fn a_call_through_an_alias_is_inlined() {
+    let text = kernel("", "%v = call i32 @other(i32 40) store i32 %v, ptr addrspace(1) %out")
+        + "@other = alias i32 (i32), ptr @next
+           define internal i32 @next(i32 %a) { %b = add i32 %a, 2 ret i32 %b }";
+    assert_in_order(&listing("redwood", &text), &["MOV", ", 42"]);
+}

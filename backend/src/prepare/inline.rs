@@ -118,7 +118,8 @@ impl Preparer<'_, '_> {
                 };
                 out.place = body.graph[value].place;
                 let operands = body.graph.operands(value);
-                let callee = body.graph.global_behind(operands[0]).and_then(|callee| self.module.function(callee));
+                let callee = body.graph.global_behind(operands[0]).and_then(|named| self.module.aliasee(named));
+                let callee = callee.and_then(|callee| self.module.function(callee));
                 let mut arguments = vec![];
                 for (&argument, parameter) in
                     operands[1..].iter().zip(callee.map_or(&[][..], |callee| &callee.parameters))
