@@ -20,7 +20,7 @@ pub(super) fn check_size(size: u64, limit: usize, span: Span) -> Result<()> {
 impl<'a> Evaluator<'a> {
     pub(super) fn typed(&mut self, expr: &'a Expr, scope: &Scope<'a>, ty: &Type) -> Result<Value> {
         let value = self.value(expr, scope)?;
-        self.convert(value, ty, expr.span)
+        if self.has_type(&value, ty) { Ok(value) } else { self.convert(value, ty, expr.span) }
     }
 
     pub(super) fn int(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<i64> {
@@ -34,7 +34,15 @@ impl<'a> Evaluator<'a> {
             ExprKind::Name(symbol) if expr.home.get() == Home::Global => {
                 self.global(*symbol, expr.span, std::iter::empty())
             }
-            ExprKind::Name(_) | ExprKind::Member(..) => self.nested(expr.span, |this| this.compound(expr, scope)),
+            ExprKind::Name(symbol) if let Some(known) = scope.known(*symbol, expr) => Ok(known.clone()),
+            ExprKind::Name(symbol) => self.nested(expr.span, |this| this.look_up(*symbol, expr, scope)),
+            ExprKind::Member(base, name)
+                if let ExprKind::Name(symbol) = base.kind
+                    && let Some(&Value::Record(id)) = scope.known(symbol, base) =>
+            {
+                self.nested(expr.span, |this| this.field(id, name.symbol, name.span))
+            }
+            ExprKind::Member(..) => self.nested(expr.span, |this| this.compound(expr, scope)),
             _ => {
                 let value = self.nested(expr.span, |this| this.compound(expr, scope))?;
                 // What is newly made costs by its size.

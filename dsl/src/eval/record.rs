@@ -287,7 +287,10 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
         let index = self.field_index(id, name, span)?;
-        self.settle(id, index)?;
+        // Only a field that has no value yet can still be waiting for one.
+        if matches!(self.record(id).fields[index].value, Value::Unset) {
+            self.settle(id, index)?;
+        }
         let value = self.record(id).fields[index].value.clone();
         if let Value::Open(_) = value
             && let Some(error) = self.deferred.get(&(id, name))

@@ -43,6 +43,16 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// The value of a name, if that takes no evaluation.
+    #[inline]
+    pub fn known(&self, symbol: Symbol, expr: &Expr) -> Option<&Value> {
+        match self.find(symbol, Some(expr.home.get()).filter(|&home| home == Home::Scope)?)? {
+            Entry::Value(_, value) | Entry::FromName(_, value) => Some(value),
+            Entry::Lazy(_, lazy) => lazy.value.get(),
+            Entry::Fields(_) => None,
+        }
+    }
+
     pub fn innermost(&self) -> Option<&Entry<'a>> {
         self.entries().next()
     }
