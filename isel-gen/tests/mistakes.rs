@@ -12,13 +12,26 @@ fn options() -> Options {
     Options { include_folders: vec!["tests".into()], ..Options::default() }
 }
 
+/// Hides the prelude's line numbers, which change with every edit of it.
+fn masked(messages: &str) -> String {
+    let mut in_prelude = false;
+    let mask = |line: &str| {
+        let is_place = line.contains("--> ") || line.contains("::: ");
+        in_prelude = if is_place { line.contains(" prelude") } else { in_prelude && !line.starts_with("error") };
+        let (head, tail) = line.split_at(line.find('|').unwrap_or(line.len()));
+        if in_prelude { head.replace(|digit: char| digit.is_ascii_digit(), "L") + tail } else { line.into() }
+    };
+    messages.split_inclusive('\n').map(mask).collect()
+}
+
 #[test]
 fn every_mistake_gets_its_message() {
     let mut wrong = vec![];
     for entry in fs::read_dir("tests/mistakes").unwrap() {
         let path = entry.unwrap().path();
         let text = fs::read_to_string(&path).unwrap();
-        let messages = isel_gen::check(&path, &options(), &mut Sources::default()).err().map(|error| error.to_string());
+        let messages =
+            isel_gen::check(&path, &options(), &mut Sources::default()).err().map(|error| masked(&error.to_string()));
         let messages = messages.unwrap_or_else(|| panic!("{} is accepted", path.display()));
         assert!(messages.split("\n\n").all(|message| message.lines().count() <= 16), "{messages}");
         let wanted = format!("{}{MARK}{messages}*/\n", text.split(MARK).next().unwrap());

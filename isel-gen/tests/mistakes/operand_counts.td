@@ -9,9 +9,9 @@ error: `sub` takes 2 operands, not 1
  2 | def : Pat<(sub i32:$a), (ADD $a, $a)>;
    |           ^^^^^^^^^^^^
    |
-  ::: prelude/nodes.td:22:1
+  ::: prelude/nodes.td:LL:L
    |
-22 | def sub : Node;
+LL | def sub : Node;
    | ------- declared here
 
 error: `ADD` takes 2 operands, not 3

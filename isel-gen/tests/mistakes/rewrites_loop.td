@@ -8,8 +8,8 @@ error: these rules loop: `add` -> `sub` -> `add`
  2 | def : Rewrite<(add i32:$x, imm:$c), (sub $x, (neg $c))>;
    | ^^^ replaces `(add i32, 1)`
    |
-  ::: prelude/rewrites.td:14:1
+  ::: prelude/rewrites.td:LL:L
    |
-14 | def : Rewrite<(sub $x, imm:$c), (add $x, (neg $c))>;
+LL | def : Rewrite<(sub $x, imm:$c), (add $x, (neg $c))>;
    | --- replaces `(sub i32, -1)`
 */
