@@ -2,21 +2,32 @@
 
 use isel_ir::{Error, ErrorKind, Module, Result};
 
-use crate::{Options, Output, nvptx, r600};
+use crate::{Options, Output};
 
 pub(crate) fn compile(module: &mut Module, options: &Options) -> Result<Output> {
     let stated = module.triple.as_deref().map(|triple| String::from_utf8_lossy(triple).into_owned());
     let triple = options.triple.as_deref().or(stated.as_deref()).filter(|triple| !triple.is_empty());
     let triple = triple.unwrap_or("nvptx64-nvidia-cuda");
     let message = match triple.split('-').next() {
-        Some("r600") => return r600::compile(module, &options.r600),
-        Some("nvptx64") if options.r600.format == r600::Format::Object => {
+        #[cfg(feature = "r600")]
+        Some("r600") => return crate::r600::compile(module, &options.r600),
+        #[cfg(all(feature = "nvptx", feature = "r600"))]
+        Some("nvptx64") if options.r600.format == crate::r600::Format::Object => {
             "PTX has no object form; use `-filetype=asm`, and give the result to ptxas".into()
         }
+        #[cfg(feature = "nvptx")]
         Some("nvptx64") => {
             let is_opencl = options.nvptx.is_opencl || triple.ends_with("-nvcl");
-            return nvptx::compile(module, &nvptx::Options { is_opencl, ..options.nvptx.clone() }, options.execution);
+            return crate::nvptx::compile(
+                module,
+                &crate::nvptx::Options { is_opencl, ..options.nvptx.clone() },
+                options.execution,
+            );
         }
+        #[cfg(not(feature = "nvptx"))]
+        Some("nvptx64") => "this program was built without isel's `nvptx` feature".into(),
+        #[cfg(not(feature = "r600"))]
+        Some("r600") => "this program was built without isel's `r600` feature".into(),
         Some("nvptx") => "32-bit `nvptx` is not supported, as today's ptxas refuses it; use `nvptx64`".into(),
         _ => format!("the target `{}` is not supported; use `nvptx64-nvidia-cuda` or `r600--`", triple.escape_debug()),
     };
