@@ -64,9 +64,12 @@ impl<'m, 'a> Driver<'m, 'a> {
     /// What only this module can see is left out unless something that is kept names it.
     pub fn run(&self, emit: Emit) -> Result<Functions> {
         let (module, count) = (self.module, self.module.globals.len());
+        // A module with no kernel is a library for a later link, whose inline functions others may want.
+        let is_program = module.definitions().any(|index| self.target.is_kernel(index));
         let is_optional = |index: usize| {
             let global = &module.globals[index];
-            let is_private = matches!(global.linkage, Linkage::Internal | Linkage::AvailableExternally);
+            let is_private = matches!(global.linkage, Linkage::Internal | Linkage::AvailableExternally)
+                || is_program && global.linkage == Linkage::LinkOnceOdr;
             global.is_from_library || is_private && module.function(index).is_some() && !self.target.is_kernel(index)
         };
         let mut is_kept: Vec<bool> = (0..count).map(|index| !is_optional(index)).collect();

@@ -37,6 +37,11 @@ pub trait Target {
         None
     }
 
+    /// The space in which a `byval` argument can be read without a copy.
+    fn parameter_space(&self) -> Option<u32> {
+        None
+    }
+
     /// Whether addresses in two different spaces can name the same memory.
     fn may_share(&self, _space: u32, _other: u32) -> bool {
         true

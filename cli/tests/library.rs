@@ -97,6 +97,21 @@ fn inputs_link_into_one_module() {
 }
 
 #[test]
+fn linking_keeps_what_each_input_counts_on() {
+    let code = ptx(link(
+        &[],
+        &["@a = common global [1 x i32] zeroinitializer, align 64", "@a = common global [9 x i32] zeroinitializer"],
+    ));
+    assert!(code.contains(".align 64 .u8 a[36];"), "{code}");
+    let kernel = "define internal ptx_kernel void @k() { ret void }";
+    assert!(link(&[], &[kernel, kernel]).unwrap_err().message().contains("internal kernel"));
+    let triples = ["target triple = \"nvptx64\"", "target triple = \"r600--\""];
+    assert!(link(&[], &triples).unwrap_err().message().contains("is for `r600`"));
+    let inline = "define linkonce_odr void @unused() { ret void }";
+    assert!(ptx(link(&[], &[inline])).contains("unused") && !ptx(link(&[], &[inline, kernel])).contains("unused"));
+}
+
+#[test]
 fn kernels_list_their_parameters_and_shared_memory() {
     let text = "@a = addrspace(3) global [3 x i8] poison  @b = addrspace(3) global i64 poison  @c = addrspace(3) global i64 poison
         define void @touch() noinline { store i64 1, ptr addrspace(3) @b  ret void }

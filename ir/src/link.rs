@@ -5,7 +5,7 @@ use std::sync::Arc;
 use isel_nodes::Op;
 use rustc_hash::FxHashMap;
 
-use crate::{Error, ErrorKind, GlobalKind, Linkage, Module, Program, Result, Text, Value, bitcode};
+use crate::{Error, ErrorKind, Global, GlobalKind, Linkage, Module, Program, Result, Text, Value, Variable, bitcode};
 
 /// What an input is to the module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -77,7 +77,21 @@ impl<'a> Module<'a> {
         self.end = end.map_err(|_| Error::new(ErrorKind::Limit, None, "the input is larger than 2 GiB"))? as u32;
         let mut input = Input { format: Format::Text(&[]), role, base, first_global, names: Default::default() };
         self.types.start_input();
+        let earlier = self.triple.take();
         skim(self, &mut input)?;
+        let architecture =
+            |triple: &Text| String::from_utf8_lossy(triple).split('-').next().unwrap_or_default().to_owned();
+        if let (Some(old), Some(new)) = (earlier.as_ref().map(architecture), self.triple.as_ref().map(architecture))
+            && old != new
+            && !old.is_empty()
+            && !new.is_empty()
+        {
+            return Err(Error::invalid(
+                base,
+                format!("this input is for `{}`, and an earlier one for `{}`", new.escape_debug(), old.escape_debug()),
+            ));
+        }
+        self.triple = earlier.or(self.triple.take());
         for index in first_global..self.globals.len() {
             let global = &mut self.globals[index];
             global.is_from_library = role == Role::Library;
@@ -127,7 +141,13 @@ impl<'a> Module<'a> {
             _ => 3,
         };
         let is_variable = |index: usize| matches!(self.globals[index].kind, GlobalKind::Variable(_));
-        if let Some(index) = [new, old]
+        let is_kernel =
+            |index: usize| self.function(index).is_some_and(|function| function.is_kernel && function.has_body());
+        let is_internal = |index: usize| self.globals[index].linkage == Linkage::Internal;
+        if [new, old].into_iter().any(|index| is_kernel(index) && is_internal(index)) {
+            // The host finds a kernel by its name, so it cannot get another.
+            return clash("is the name of an internal kernel, here or");
+        } else if let Some(index) = [new, old]
             .into_iter()
             .find(|&index| matches!(self.globals[index].linkage, Linkage::Internal | Linkage::Appending))
         {
@@ -136,16 +156,32 @@ impl<'a> Module<'a> {
             return clash("is another kind of global, or in another address space,");
         } else if strength(old) == 4 && strength(new) == 4 {
             return clash("is already defined");
-        } else if strength(new) > strength(old) {
-            self.globals[old].kind = GlobalKind::Replaced(new);
         } else {
-            self.globals[new].kind = GlobalKind::Replaced(old);
+            let (winner, loser) = if strength(new) > strength(old) { (new, old) } else { (old, new) };
+            if let GlobalKind::Variable(variable) =
+                std::mem::replace(&mut self.globals[loser].kind, GlobalKind::Replaced(winner))
+            {
+                self.displaced.push((winner, variable, self.globals[loser].linkage == Linkage::Common));
+            }
         }
         Ok(())
     }
 
     /// Points every constant at the global that won its name, and makes what libraries define internal.
     pub(crate) fn finish_linking(&mut self) {
+        // The code of every input must find the alignment, and for `common` the size, that it counts on.
+        for (winner, lost, was_common) in std::mem::take(&mut self.displaced) {
+            let (winner, types) = (self.canonical(winner), &self.types);
+            let Global { kind: GlobalKind::Variable(kept), linkage, .. } = &mut self.globals[winner] else { continue };
+            let align = |variable: &Variable| {
+                if variable.align == 0 { types.layout(variable.ty).align } else { variable.align }
+            };
+            let align = align(kept).max(align(&lost));
+            if was_common && *linkage == Linkage::Common && types.layout(lost.ty).size > types.layout(kept.ty).size {
+                *kept = lost;
+            }
+            kept.align = align;
+        }
         for value in (0..self.constants.next().0).map(Value) {
             if self.constants[value].op == Op::Symbol {
                 self.constants[value].data = self.canonical(self.constants[value].data as usize) as u64;

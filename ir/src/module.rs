@@ -34,6 +34,8 @@ pub struct Module<'a> {
     pub types: Types,
     /// For each input, its variables, functions and aliases. A `Symbol` node holds an index into this.
     pub globals: Vec<Global<'a>>,
+    /// Variables that lost their name to another, with its index and whether they were `common`.
+    pub(crate) displaced: Vec<(usize, Variable, bool)>,
     pub debug: DebugInfo<'a>,
     /// Initialisers and the constants in metadata.
     pub constants: Graph,

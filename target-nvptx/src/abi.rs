@@ -36,12 +36,22 @@ impl Target for Nvptx<'_, '_> {
         (!self.options.is_opencl).then_some(space::GLOBAL)
     }
 
+    fn parameter_space(&self) -> Option<u32> {
+        Some(space::PARAM)
+    }
+
     fn may_share(&self, space: u32, other: u32) -> bool {
         [space, other].iter().any(|space| [space::GENERIC, space::SHARED_CLUSTER].contains(space))
     }
 
     fn can_inline(&self, caller: &Function, callee: &Function) -> bool {
-        self.features(caller) == self.features(callee) || self.module.is_in_library(callee)
+        // libdevice states no mode for denormals, and is meant to take that of its caller.
+        let has = |key| self.module.attribute(callee, key).is_some();
+        let adapts = self.module.is_in_library(callee)
+            && has("alwaysinline")
+            && !has("denormal-fp-math")
+            && !has("denormal-fp-math-f32");
+        adapts || self.features(caller) == self.features(callee)
     }
 
     fn optimises(&self) -> bool {

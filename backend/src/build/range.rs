@@ -1,7 +1,7 @@
 //! How many low bits of an integer can be set. It shows which masks and sign extensions do nothing.
 
 use isel_ir::{Node, Result, Value};
-use isel_nodes::Op;
+use isel_nodes::{Op, Type};
 
 use super::Builder;
 use crate::Matching;
@@ -21,6 +21,16 @@ impl Builder<'_> {
             (Op::Sra, &[shifted, count]) if self.node(shifted).op == Op::Shl && self.operand(shifted, 1) == count => {
                 let (value, junk) = (self.operand(shifted, 0), self.graph().constant(count)?);
                 (u64::from(self.active_bits(value, MAX_DEPTH)) + junk < node.ty.bits().into()).then_some(Ok(value))
+            }
+            // Division is slow, and far slower at 64 bits.
+            (Op::UDiv | Op::URem | Op::SDiv | Op::SRem, &[a, b])
+                if node.ty == Type::I64 && self.has_register(Type::I64) =>
+            {
+                let op = if matches!(node.op, Op::UDiv | Op::SDiv) { Op::UDiv } else { Op::URem };
+                (self.active_bits(a, MAX_DEPTH).max(self.active_bits(b, MAX_DEPTH)) <= 32).then(|| {
+                    let (a, b) = (self.resize(Op::ZExt, a, Type::I32)?, self.resize(Op::ZExt, b, Type::I32)?);
+                    self.binary(op, a, b).and_then(|narrow| self.resize(Op::ZExt, narrow, Type::I64))
+                })
             }
             _ => None,
         }

@@ -5,8 +5,8 @@ use isel_nodes::{Op, Type};
 
 use super::Lowering;
 use super::pointer::Origin;
-use crate::Matching;
 use crate::lowered::END;
+use crate::{Builder, Matching};
 
 /// A switch with more cases than this is searched by halves.
 const MAX_LINEAR_CASES: usize = 3;
@@ -168,10 +168,16 @@ impl Lowering<'_, '_> {
                 let mut cases = cases.to_vec();
                 cases.retain(|&[_, to]| label(to) != label(default));
                 cases.sort_by_key(|&[case, _]| source[case].data);
-                let cases =
-                    cases.iter().map(|&[case, to]| Ok((self.value(case)?, label(to)))).collect::<Result<Vec<_>>>()?;
+                let cases = cases
+                    .iter()
+                    .map(|&[case, to]| Ok((self.value(case)?, source[case].data, label(to))))
+                    .collect::<Result<Vec<_>>>()?;
                 self.leave(block, None)?;
-                self.builder.conditionally(|builder| search(builder, subject, &cases, label(default), is_narrow))
+                let (search, bounds) = (
+                    Search { subject, default: label(default) },
+                    is_narrow.then(|| (0, self.builder.ty(subject).mask())),
+                );
+                self.builder.conditionally(|builder| search.among(builder, &cases, bounds))
             }
             (op, operands) => {
                 if let &[result] = operands {
@@ -185,25 +191,35 @@ impl Lowering<'_, '_> {
     }
 }
 
-fn search(
-    builder: &mut crate::Builder,
+/// Finds the case of a switch.
+struct Search {
     subject: Value,
-    cases: &[(Value, u32)],
     default: u32,
-    is_sorted: bool,
-) -> Result<()> {
-    if is_sorted && cases.len() > MAX_LINEAR_CASES {
-        let ((low, high), upper) = (cases.split_at(cases.len() / 2), builder.new_label());
-        let is_high = builder.binary(Op::SetUge, subject, high[0].0)?;
-        builder.branch_out(is_high, upper);
-        search(builder, subject, low, default, true)?;
-        builder.start_block(upper, false);
-        return search(builder, subject, high, default, true);
+}
+
+/// A case's constant, its number if it has at most 64 bits, and its label.
+type Case = (Value, u64, u32);
+
+impl Search {
+    /// `bounds` are the least and the greatest number that the subject can be here. A wide one has none.
+    fn among(&self, builder: &mut Builder, cases: &[Case], bounds: Option<(u64, u64)>) -> Result<()> {
+        if let Some((least, greatest)) = bounds.filter(|_| cases.len() > MAX_LINEAR_CASES) {
+            let ((low, high), upper) = (cases.split_at(cases.len() / 2), builder.new_label());
+            let is_high = builder.binary(Op::SetUge, self.subject, high[0].0)?;
+            builder.branch_out(is_high, upper);
+            self.among(builder, low, Some((least, high[0].1 - 1)))?;
+            builder.start_block(upper, false);
+            return self.among(builder, high, Some((high[0].1, greatest)));
+        }
+        // Where the cases fill the bounds, the last needs no test.
+        let is_full =
+            bounds.is_some_and(|(least, greatest)| Some(greatest - least) == (cases.len() as u64).checked_sub(1));
+        let (tested, last) = cases.split_at(cases.len() - usize::from(is_full));
+        for &(case, _, label) in tested {
+            let is_equal = builder.binary(Op::SetEq, self.subject, case)?;
+            builder.branch_out(is_equal, label);
+        }
+        builder.jump(last.first().map_or(self.default, |case| case.2));
+        Ok(())
     }
-    for &(case, label) in cases {
-        let is_equal = builder.binary(Op::SetEq, subject, case)?;
-        builder.branch_out(is_equal, label);
-    }
-    builder.jump(default);
-    Ok(())
 }

@@ -63,7 +63,11 @@ pub(crate) fn function(
     let target = builder.target;
     builder.start_block(0, false);
     let has_copies = function.parameters.iter().any(|parameter| parameter.passing.contains(Passing::BY_VALUE));
-    let usages = if has_copies { usage::of_arguments(body, function.parameters.len()) } else { vec![] };
+    let usages = if has_copies {
+        usage::of_arguments(body, function.parameters.len(), target.parameter_space())
+    } else {
+        vec![]
+    };
     scratch.memories.clear();
     scratch.memories.resize(if target.is_kernel(index) { scratch.values.len() } else { 0 }, Memory::Unknown);
     let arguments = body.blocks[0].values().filter(|&value| body.graph[value].op == Op::Argument);

@@ -57,7 +57,8 @@ impl Lowering<'_, '_> {
                     stays_inside &= node.flags.contains(Flags::INBOUNDS);
                     (0, &operands[1..2])
                 }
-                Op::Phi | Op::Select | Op::Bitcast | Op::Copy => (0, operands),
+                Op::Phi | Op::Select | Op::Copy => (0, operands),
+                Op::Bitcast if source[operands[0]].ty.is_pointer() => (0, operands),
                 Op::AddrSpaceCast => (source[operands[0]].ty.space(), &[][..]),
                 Op::Alloca => (target.stack_space(), &[][..]),
                 Op::Symbol => {

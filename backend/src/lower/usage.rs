@@ -14,7 +14,7 @@ pub enum Usage {
 }
 
 /// The usage of each of the first `count` arguments.
-pub(super) fn of_arguments(body: &Body, count: usize) -> Vec<Usage> {
+pub(super) fn of_arguments(body: &Body, count: usize, parameter_space: Option<u32>) -> Vec<Usage> {
     let (graph, mut usages) = (&body.graph, vec![Usage::ReadsFields; count]);
     // The argument from which each pointer is derived.
     let mut roots: Vec<Option<u32>> =
@@ -28,6 +28,7 @@ pub(super) fn of_arguments(body: &Body, count: usize) -> Vec<Usage> {
             let Some(root) = roots[operand.index()] else { continue };
             let is_constant = |index: &Value| graph.constant(*index).is_some();
             let usage = match (node.op, position) {
+                (Op::AddrSpaceCast, _) if ![Some(0), parameter_space].contains(&Some(node.ty.space())) => Usage::Any,
                 (Op::Gep, 1) | (Op::Bitcast | Op::AddrSpaceCast, 0) if node.ty.is_pointer() => {
                     roots[value.index()] = Some(root);
                     if operands.iter().skip(2).all(is_constant) { Usage::ReadsFields } else { Usage::Reads }

@@ -137,12 +137,6 @@ impl Promoter<'_> {
         for index in self.slots.overlapping(guide, self.old.graph[operands[2]].data) {
             let Segment { start, end, ty, .. } = self.slots.segments[index];
             let offset = start - guide.offset;
-            // A type with padding bits would lose them.
-            let ty = if self.types.data_layout.numeric(ty).bits().is_multiple_of(8) {
-                ty
-            } else {
-                Type::int(8 * (end - start) as u32)
-            };
             let value = match from {
                 Some(_) if to.is_none() && self.current[index] == Value::NONE => continue,
                 Some(from) => self.read(Place { offset: from.offset + offset, ..from }, ty),

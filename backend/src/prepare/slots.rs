@@ -133,6 +133,9 @@ impl Finder<'_> {
 
     fn access(&mut self, place: Place, bytes: u64, ty: Type) -> Option<()> {
         let end = place.offset.checked_add(bytes).filter(|&end| Some(end) <= self.sizes[place.slot as usize])?;
+        // A type with padding bits could not hold what other accesses put in those bytes.
+        let is_padded = !self.types.data_layout.numeric(ty).bits().is_multiple_of(8);
+        let ty = if is_padded { Type::int(8 * bytes as u32) } else { ty };
         self.accesses.push(Segment { slot: place.slot, start: place.offset, end, ty });
         Some(())
     }

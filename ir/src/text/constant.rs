@@ -4,6 +4,7 @@ use isel_nodes::{Flags, Op, Type, float_bits, is_exact_float, parse_float};
 
 use super::Parser;
 use super::instruction::{cast_op, integer_op};
+use crate::assemble::result_type;
 use crate::{Composite, Error, Node, Result, Value};
 
 impl Parser<'_, '_> {
@@ -144,7 +145,8 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn expression(&mut self, ty: Type, place: u32) -> Result<Value> {
+    /// With `Type::VOID`, as after `alias`, the expression has the type that it gives.
+    fn expression(&mut self, mut ty: Type, place: u32) -> Result<Value> {
         let word = self.word();
         let op = match word {
             b"getelementptr" => Op::Gep,
@@ -176,15 +178,19 @@ impl Parser<'_, '_> {
             self.push_constant()?;
             self.expect_word("to")?;
             let (at, result) = (self.place(), self.ty()?);
-            if result != ty {
+            if result != ty && ty != Type::VOID {
                 return Err(self.mismatch(at, result, ty));
             }
+            ty = result;
             self.expect(b')')?;
         } else {
             self.list(b')', |parser| {
                 parser.eat_word("inrange");
                 parser.push_constant()
             })?;
+        }
+        if ty == Type::VOID {
+            ty = result_type(op, &self.stack[base..], self.graph, self.types);
         }
         Ok(self.pop_into(Node::new(op, ty, place).with_flags(flags), base))
     }

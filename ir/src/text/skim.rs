@@ -214,7 +214,7 @@ impl<'a> Parser<'a, '_> {
                 self.ty()?;
                 self.expect(b',')?;
                 let is_bare = matches!(self.word(), b"getelementptr" | b"bitcast" | b"addrspacecast" | b"inttoptr");
-                let target = if is_bare { self.constant(Type::PTR)? } else { self.typed_constant()? };
+                let target = if is_bare { self.constant(Type::VOID)? } else { self.typed_constant()? };
                 space = self.graph[target].ty.space();
                 GlobalKind::Alias(target)
             }

@@ -52,13 +52,14 @@ multiclass ReadOnlyLoads<string stem, Operand pointer, string mnemonic, string e
   }
 }
 
-// In these two families the name says which space the address is in, whatever the type of the pointer.
+// A global address is also a generic one, but a shared one is not, so its atomics must say so.
 foreach pointer = [At<Generic>, At<Global>, At<Shared>] in {
+  defvar within = !if(!eq(pointer.Space, Shared), ".shared", "");
   foreach level = [".cta", ".sys"] in {
     foreach type = [i16, i32, i64] in
       def : Nvvm<"atomic.cas.gen.i" # level, (outs type:$d),
                  (ins pointer:$address, RegOrImm<type>:$old, RegOrImm<type>:$new),
-                 "atom" # level # ".cas.b" # type.Bits # " $d, [$address], $old, $new;", writes>,
+                 "atom" # level # within # ".cas.b" # type.Bits # " $d, [$address], $old, $new;", writes>,
             Requires<!if(!eq(type, i16), [Sm<70>, Ptx<63>], [Sm<60>])>;
     foreach operation = ["add.s32", "add.u64", "add.f32", "add.f64", "inc.u32", "dec.u32"] #
                         !listflatten(!foreach(stem, ["min.s", "max.s", "and.b", "or.b", "xor.b", "exch.b"],
@@ -68,7 +69,7 @@ foreach pointer = [At<Generic>, At<Global>, At<Shared>] in {
       defvar type = !cast<ValueType>(letter # !substr(operation, !add(dot, 2)));
       def : Nvvm<"atomic." # !substr(operation, 0, dot) # ".gen." # letter # level,
                  (outs type:$d), (ins pointer:$address, RegOrImm<type>:$a),
-                 "atom" # level # "." # operation # " $d, [$address], $a;", writes>, Requires<[Sm<60>]>;
+                 "atom" # level # within # "." # operation # " $d, [$address], $a;", writes>, Requires<[Sm<60>]>;
     }
   }
   defm : ReadOnlyLoads<"ldu", pointer, "ldu.global", ", [$address];">;
