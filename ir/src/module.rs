@@ -264,15 +264,20 @@ impl Graph {
     }
 
     /// The global that `value` points at, through casts and offsets of zero.
-    pub fn global_behind(&self, mut value: Value) -> Option<usize> {
+    pub fn global_behind(&self, value: Value) -> Option<usize> {
+        let node = &self[self.without_casts(value)];
+        (node.op == Op::Symbol).then_some(node.data as usize)
+    }
+
+    /// What `value` is made from by casts and offsets of zero.
+    pub fn without_casts(&self, mut value: Value) -> Value {
         loop {
             value = match (self[value].op, self.operands(value)) {
-                (Op::Symbol, _) => return Some(self[value].data as usize),
                 (Op::Bitcast | Op::AddrSpaceCast, &[source]) => source,
                 (Op::Gep, [_, base, indices @ ..]) if indices.iter().all(|&index| self.constant(index) == Some(0)) => {
                     *base
                 }
-                _ => return None,
+                _ => return value,
             };
         }
     }

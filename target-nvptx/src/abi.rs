@@ -3,7 +3,7 @@
 use isel_backend::{
     Append, Builder, Call, Description, Features, Image, Location, Matching, Symbol, Syntax, Target, Usage,
 };
-use isel_ir::{Body, Error, Function, GlobalKind, Parameter, Passing, Prototype, Result, Value};
+use isel_ir::{Body, Error, Function, GlobalKind, Node, Parameter, Passing, Prototype, Result, Value};
 use isel_nodes::{Op, Type};
 
 use crate::description::{DESCRIPTION, Settings, feature, node};
@@ -192,6 +192,14 @@ impl Target for Nvptx<'_, '_> {
         if !matches!(name, b"__nvvm_reflect" | b"__nvvm_reflect_ocl" | b"llvm.nvvm.reflect") || !graph[call].ty.is_int()
         {
             return Ok(None);
+        }
+        // NVVM's front ends cast the string's address with an intrinsic.
+        let is_cast = |node: &Node| {
+            node.op == Op::Intrinsic && DESCRIPTION.intrinsics.names.at(node.data as usize).starts_with("nvvm.ptr.")
+        };
+        let mut argument = graph.without_casts(argument);
+        while is_cast(&graph[argument]) {
+            argument = graph.without_casts(graph.operands(argument)[0]);
         }
         let string = graph.global_behind(argument).and_then(|global| match &module.globals[global].kind {
             GlobalKind::Variable(variable) => {
