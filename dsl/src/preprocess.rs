@@ -10,12 +10,17 @@ use rustc_hash::FxHashSet;
 use crate::source::File;
 use crate::{Diagnostic, Options, Result, Sources, Span, limits};
 
+/// A file with more unfinished strings than this is not worth reading on.
+const MISTAKES: usize = 20;
+
 /// One file, ready for the grammar.
 pub(crate) struct Unit {
     pub file: u32,
     pub text: String,
-    /// The file that each `include` names, in order.
-    pub includes: Vec<Unit>,
+    /// Where each `include` starts, and the file that it names.
+    pub includes: Vec<(usize, Unit)>,
+    /// Those that spoil only the statement that they are in.
+    pub mistakes: Vec<Diagnostic>,
 }
 
 pub(crate) struct Preprocessor<'a> {
@@ -43,15 +48,19 @@ impl<'a> Preprocessor<'a> {
         let (text, path) = (file.text.clone(), file.path.clone());
         let id = self.sources.add(file);
         let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
-        let includes = self.scan(&mut scanner, &path)?;
-        Ok(Unit { file: id, text: String::from_utf8(scanner.output).expect("whole characters are blanked"), includes })
+        let mut unit = Unit { file: id, text: String::new(), includes: vec![], mistakes: vec![] };
+        self.scan(&mut scanner, &path, &mut unit)?;
+        Ok(Unit { text: String::from_utf8(scanner.output).expect("whole characters are blanked"), ..unit })
     }
 
-    fn scan(&mut self, scanner: &mut Scanner, path: &Path) -> Result<Vec<Unit>> {
-        let (mut conditions, mut includes) = (Vec::<Condition>::new(), vec![]);
+    fn scan(&mut self, scanner: &mut Scanner, path: &Path, unit: &mut Unit) -> Result<()> {
+        let mut conditions = Vec::<Condition>::new();
         let (mut starts_line, mut nesting) = (true, 0usize);
         loop {
             starts_line |= scanner.skip_space()?;
+            if unit.mistakes.len() > MISTAKES {
+                return Err(unit.mistakes.swap_remove(0));
+            }
             let start = scanner.at;
             let Some(&byte) = scanner.text.as_bytes().get(start) else { break };
             if std::mem::take(&mut starts_line) && self.directive(scanner, &mut conditions)? {
@@ -59,15 +68,14 @@ impl<'a> Preprocessor<'a> {
             } else if conditions.iter().any(|condition| !condition.holds) {
                 scanner.skip_line();
             } else if byte == b'"' {
-                scanner.string()?;
+                unit.mistakes.extend(scanner.string().err());
             } else if scanner.rest().starts_with("[{") {
-                let length = scanner.rest().find("}]").ok_or_else(|| scanner.error(2, "this code has no `}]`"))?;
-                scanner.at += length + 2;
+                let length = scanner.rest().find("}]");
+                unit.mistakes.extend(length.is_none().then(|| scanner.error(2, "this code has no `}]`")));
+                scanner.at += length.unwrap_or(0) + 2;
             } else if byte == b'$' || byte == b'_' || byte.is_ascii_alphanumeric() {
                 if scanner.word() == "include" {
-                    scanner.skip_space()?;
-                    let name = scanner.string()?;
-                    includes.push(self.include(name, Span::new(scanner.file, start..scanner.at), path)?);
+                    self.include(scanner, start, path, unit)?;
                 }
             } else {
                 nesting =
@@ -80,7 +88,7 @@ impl<'a> Preprocessor<'a> {
         }
         match conditions.pop() {
             Some(open) => Err(Diagnostic::new(open.span, "this condition has no `#endif`")),
-            None => Ok(includes),
+            None => Ok(()),
         }
     }
 
@@ -119,17 +127,29 @@ impl<'a> Preprocessor<'a> {
         Ok(true)
     }
 
-    fn include(&mut self, name: &str, span: Span, from: &Path) -> Result<Unit> {
+    /// Reads the file that the `include` at `start` names.
+    fn include(&mut self, scanner: &mut Scanner, start: usize, from: &Path, unit: &mut Unit) -> Result<()> {
+        let word = Span::new(scanner.file, start..scanner.at);
+        scanner.skip_space()?;
+        if !scanner.rest().starts_with('"') {
+            unit.mistakes.push(Diagnostic::new(word, "expected a file name in quotes"));
+            return Ok(());
+        }
+        let Ok(name) = scanner.string().map_err(|mistake| unit.mistakes.push(mistake)) else { return Ok(()) };
+        let span = Span::new(scanner.file, start..scanner.at);
         if self.depth >= limits::INCLUDE_DEPTH || self.sources.files.len() >= limits::FILES {
             let error = Diagnostic::new(span, format!("`{name}` is included too deeply or too often"));
             return Err(error.help("a file that includes itself needs an `#ifndef` guard"));
         }
-        let file =
-            self.find(name, from).map_err(|cause| Diagnostic::new(span, format!("cannot read `{name}`: {cause}")))?;
-        self.depth += 1;
-        let unit = self.unit(file);
-        self.depth -= 1;
-        unit
+        match self.find(name, from) {
+            Ok(file) => {
+                self.depth += 1;
+                unit.includes.push((start, self.unit(file)?));
+                self.depth -= 1;
+            }
+            Err(cause) => unit.mistakes.push(Diagnostic::new(span, format!("cannot read `{name}`: {cause}"))),
+        }
+        Ok(())
     }
 
     fn find(&self, name: &str, from: &Path) -> std::io::Result<File> {
@@ -230,7 +250,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn string(&mut self) -> Result<&'a str> {
-        let rest = self.rest().strip_prefix('"').ok_or_else(|| self.error(1, "expected a file name in quotes"))?;
+        let rest = &self.rest()[1..];
         let mut bytes = rest.bytes().enumerate().take_while(|&(_, byte)| byte != b'\n');
         while let Some((index, byte)) = bytes.next() {
             if byte == b'"' {
@@ -240,6 +260,8 @@ impl<'a> Scanner<'a> {
                 bytes.next();
             }
         }
-        Err(self.error(1, "this string does not end on its line"))
+        let error = self.error(1, "this string does not end on its line");
+        self.at += 1 + rest.find('\n').unwrap_or(rest.len());
+        Err(error)
     }
 }

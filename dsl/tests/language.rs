@@ -135,3 +135,40 @@ fn a_mistake_that_repeats_ends_the_run() {
     let message = error("foreach i = 0...1000000 in foreach j = 0...1000000 in def X;");
     assert!(message.contains("`X` is defined twice"), "{message}");
 }
+
+#[test]
+fn each_faulty_statement_gets_one_syntax_error() {
+    let text = r#"class A<int n>;
+def B : A<1;
+multiclass M {
+  def x : A<(1 2 3)>;
+  def y : A<2>;
+  def z : A<!nope(1)>;
+}
+foreach i = [1] in
+  def : A<;
+let x = in {
+def C : A<1>;
+}
+dfe D : A<1>;
+def E : A<"open>;
+include "absent.td"
+def F { int a = ; }
+def G : A<1>
+"#;
+    let message = error(text);
+    let place = |line: &str| line.split("test.td:").nth(1)?.split(':').next()?.parse().ok();
+    let mut lines: Vec<u32> = message.lines().filter_map(place).collect();
+    lines.sort_unstable();
+    assert_eq!(lines, [2, 4, 6, 9, 10, 13, 14, 15, 16, 17], "{message}");
+}
+
+#[test]
+fn every_beginning_of_a_file_ends_in_records_or_a_few_errors() {
+    let text = "class A<int n, code c = [{ é }]> { int v = n; }\nmulticlass M {\n  foreach i = [1, 2] in {\n    \
+                def x#i : A<!add(i, 1)> {\n      let v = 3;\n    }\n  }\n}\nif 1 then\n  defm \"m\" : M;\n";
+    for (end, _) in text.char_indices() {
+        let message = evaluate(&text[..end]).err().unwrap_or_default();
+        assert!(message.matches("error").count() <= 3, "{message}");
+    }
+}

@@ -1,12 +1,14 @@
 //! From the grammar's pairs to the syntax tree.
 
+mod repair;
+
 use pest::Parser as _;
-use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pairs;
 
 use crate::ast::*;
 use crate::preprocess::Unit;
-use crate::{Bit, Diagnostic, Names, Result, Span, Value, limits};
+use crate::{Bit, Diagnostic, Diagnostics, Names, Result, Span, Value, limits};
+use repair::Repair;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar.pest"]
@@ -14,81 +16,28 @@ struct Grammar;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
-pub(crate) fn parse(unit: &Unit, names: &mut Names) -> Result<Vec<Statement>> {
-    let pairs = Grammar::parse(Rule::file, &unit.text).map_err(|error| syntax_error(unit, &error))?;
-    Parser { unit, names, includes: unit.includes.iter() }.statements(pairs)
+pub(crate) fn parse(unit: &Unit, names: &mut Names) -> std::result::Result<Vec<Statement>, Diagnostics> {
+    let mut errors = Diagnostics::default();
+    let statements = sound_statements(unit, names, &mut errors);
+    if errors.is_empty() { Ok(statements) } else { Err(errors) }
 }
 
-fn syntax_error(unit: &Unit, error: &pest::error::Error<Rule>) -> Diagnostic {
-    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let rules = match &error.variant {
-        ErrorVariant::ParsingError { positives, .. } => &positives[..],
-        ErrorVariant::CustomError { .. } => &[],
-    };
-    let mut wanted: Vec<&str> = rules.iter().filter_map(|&rule| describe(rule)).collect();
-    wanted.sort_unstable_by_key(|text| (!text.starts_with('`'), *text));
-    wanted.dedup();
-    let rest = &unit.text[at..];
-    let is_word = |character: char| character == '_' || character.is_alphanumeric();
-    let found = &rest[..rest.ceil_char_boundary(rest.find(|next| !is_word(next)).unwrap_or(rest.len()).max(1))];
-    let shown = if found.is_empty() { "the end of the file".into() } else { format!("`{}`", found.escape_debug()) };
-    let message = format!("expected {}, found {shown}", wanted.join(" or "));
-    if unit.text.matches('{').count() > unit.text.matches('}').count()
-        && let Some((open, end)) = unclosed_block(&unit.text).filter(|&(_, end)| end <= at)
-    {
-        let error = Diagnostic::new(Span::new(unit.file, end..end), "expected `}`");
-        return error.label(Span::new(unit.file, open..open + 1), "to close this");
+/// A statement with a mistake is reported and left out, and the file is read again without it.
+pub(crate) fn sound_statements(unit: &Unit, names: &mut Names, errors: &mut Diagnostics) -> Vec<Statement> {
+    let mut repair = Repair::new(unit);
+    for mistake in &unit.mistakes {
+        errors.push(mistake.clone());
+        repair.drop_statement(mistake.span().unwrap_or_default().start as usize);
     }
-    // What is missing at the end of a line is shown there, not before the next line's first word.
-    let previous = unit.text[..at].trim_end().len();
-    let lacks_punctuation = wanted.first().is_some_and(|text| text.starts_with('`'));
-    let range = if lacks_punctuation || found.is_empty() { previous..previous } else { at..at + found.len() };
-    Diagnostic::new(Span::new(unit.file, range), message)
-}
-
-/// A block that is left open swallows the rest of the file, so only indentation tells where it was meant to end.
-/// Gives the first `{` whose indented lines are not followed by a `}`, and the end of those lines.
-fn unclosed_block(text: &str) -> Option<(usize, usize)> {
-    let (mut open, mut start, mut previous_end) = (Vec::<(usize, usize)>::new(), 0, 0);
-    for line in text.split_inclusive('\n') {
-        let (code, indent) = (line.trim(), line.len() - line.trim_start().len());
-        if !code.is_empty() {
-            match open.last() {
-                Some(&(_, outer)) if code.starts_with('}') && indent >= outer => _ = open.pop(),
-                Some(&(brace, outer)) if indent <= outer => return Some((brace, previous_end)),
-                _ => {}
-            }
-            previous_end = start + indent + code.len();
-            // The head of a statement may take several lines, so the block is as deep as the line that follows it.
-            let next = text[start + line.len()..].lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-            let inner = next.len() - next.trim_start().len();
-            open.extend(code.ends_with('{').then_some((previous_end - 1, indent.min(inner.saturating_sub(2)))));
+    loop {
+        let error = match Grammar::parse(Rule::file, repair.text()) {
+            Ok(pairs) => return Parser { unit, names, errors }.statements(pairs),
+            Err(error) => error,
+        };
+        if errors.is_full() || !repair.recover(&error, errors) {
+            return vec![];
         }
-        start += line.len();
     }
-    open.pop().map(|(brace, _)| (brace, previous_end))
-}
-
-fn describe(rule: Rule) -> Option<&'static str> {
-    Some(match rule {
-        Rule::semicolon => "`;`",
-        Rule::body => "`;` or `{`",
-        Rule::comma | Rule::no_comma => "`,`",
-        Rule::equals => "`=`",
-        Rule::close_angle => "`>`",
-        Rule::close_brace => "`}`",
-        Rule::close_bracket => "`]`",
-        Rule::close_paren => "`)`",
-        Rule::in_word => "`in`",
-        Rule::then_word => "`then`",
-        Rule::statement | Rule::block | Rule::keyword | Rule::EOI => "a statement",
-        Rule::name | Rule::parent | Rule::binding => "a name",
-        Rule::type_name | Rule::declaration => "a type",
-        Rule::value | Rule::dag_item | Rule::range | Rule::ranges => "a value",
-        Rule::variable => "a `$` name",
-        Rule::integer => "a number",
-        _ => return None,
-    })
 }
 
 /// The children of a pair, in the order that the grammar guarantees.
@@ -111,7 +60,7 @@ fn children(pair: Pair) -> Children {
 struct Parser<'a> {
     unit: &'a Unit,
     names: &'a mut Names,
-    includes: std::slice::Iter<'a, Unit>,
+    errors: &'a mut Diagnostics,
 }
 
 impl Parser<'_> {
@@ -136,13 +85,16 @@ impl Parser<'_> {
         pairs.map(|pair| read(self, pair)).collect()
     }
 
-    fn statements(&mut self, pairs: Pairs<Rule>) -> Result<Vec<Statement>> {
-        let statements = pairs.filter(|pair| pair.as_rule() == Rule::statement);
-        self.each(statements, |parser, pair| parser.statement(children(pair).take()))
+    fn statements(&mut self, pairs: Pairs<Rule>) -> Vec<Statement> {
+        let read = |pair| {
+            let statement = self.statement(children(pair).take());
+            self.errors.keep(statement)
+        };
+        pairs.filter(|pair| pair.as_rule() == Rule::statement).filter_map(read).collect()
     }
 
-    fn block(&mut self, pair: Option<Pair>) -> Result<Vec<Statement>> {
-        pair.map_or(Ok(vec![]), |pair| self.statements(pair.into_inner()))
+    fn block(&mut self, pair: Option<Pair>) -> Vec<Statement> {
+        pair.map_or(vec![], |pair| self.statements(pair.into_inner()))
     }
 
     fn statement(&mut self, pair: Pair) -> Result<Statement> {
@@ -150,8 +102,9 @@ impl Parser<'_> {
         let mut parts = children(pair);
         Ok(match rule {
             Rule::include => {
-                let unit = self.includes.next().ok_or_else(|| Diagnostic::new(span, "this file was not read"))?;
-                Statement::Include(parse(unit, self.names)?)
+                let found = self.unit.includes.iter().find(|include| include.0 == span.start as usize);
+                let (_, unit) = found.ok_or_else(|| Diagnostic::new(span, "this file was not read"))?;
+                Statement::Include(sound_statements(unit, self.names, self.errors))
             }
             Rule::def | Rule::defm => {
                 let name = parts.optional(Rule::name_value).map(|pair| self.value(pair)).transpose()?;
@@ -168,25 +121,25 @@ impl Parser<'_> {
                 if rule == Rule::class {
                     Statement::Class(name, parameters, self.body(parts)?)
                 } else {
-                    Statement::Multiclass(name, parameters, self.parents(parts.take())?, self.block(parts.0.next())?)
+                    Statement::Multiclass(name, parameters, self.parents(parts.take())?, self.block(parts.0.next()))
                 }
             }
             Rule::defvar => Statement::Defvar(self.name(parts.take())?, self.value(parts.take())?),
             Rule::defset => {
-                Statement::Defset(self.type_name(parts.take())?, self.name(parts.take())?, self.block(parts.0.next())?)
+                Statement::Defset(self.type_name(parts.take())?, self.name(parts.take())?, self.block(parts.0.next()))
             }
             Rule::deftype => Statement::Deftype(self.name(parts.take())?, self.type_name(parts.take())?),
             Rule::let_in => {
                 let bindings = self.each(std::iter::from_fn(|| parts.optional(Rule::binding)), Self::binding)?;
-                Statement::Let(bindings, self.block(parts.0.next())?)
+                Statement::Let(bindings, self.block(parts.0.next()))
             }
             Rule::foreach => {
                 let (name, over) = (self.name(parts.take())?, parts.take());
                 let ranges = if over.as_rule() == Rule::range { vec![self.range(over)?] } else { self.ranges(over)? };
-                Statement::Foreach(name, ranges, self.block(parts.0.next())?)
+                Statement::Foreach(name, ranges, self.block(parts.0.next()))
             }
             Rule::if_then => {
-                Statement::If(self.value(parts.take())?, self.block(parts.0.next())?, self.block(parts.0.next())?)
+                Statement::If(self.value(parts.take())?, self.block(parts.0.next()), self.block(parts.0.next()))
             }
             _ => Statement::Check(self.check(parts)?),
         })
