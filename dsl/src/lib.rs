@@ -46,11 +46,22 @@ pub struct Options {
     pub defines: Vec<String>,
     /// Names and texts of files that `include` finds without the disk.
     pub builtins: Vec<(String, String)>,
+    /// Texts that stand in for those on the disk, as an editor's unsaved ones do. The paths are canonical.
+    pub unsaved: Vec<(PathBuf, String)>,
+}
+
+impl Options {
+    fn read(&self, path: &Path) -> std::io::Result<File> {
+        let canonical = self.unsaved.first().map(|_| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        let unsaved = self.unsaved.iter().find(|unsaved| Some(&unsaved.0) == canonical.as_ref());
+        let text = unsaved.map_or_else(|| std::fs::read_to_string(path), |unsaved| Ok(unsaved.1.clone()))?;
+        Ok(File { path: path.to_owned(), text, is_builtin: false })
+    }
 }
 
 /// Evaluates the file at `path`. Every file that is read is added to `sources`, even on failure.
 pub fn load(path: &Path, options: &Options, sources: &mut Sources) -> std::result::Result<Records, Diagnostics> {
-    let file = preprocess::read(path);
+    let file = options.read(path);
     let file = file.map_err(|cause| Diagnostic::without_place(format!("cannot read {}: {cause}", path.display())));
     load_file(file?, options, sources)
 }
@@ -62,7 +73,8 @@ pub fn load_file(file: File, options: &Options, sources: &mut Sources) -> std::r
         preprocess::check_defines(options)?;
         let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
         let statements = parse::parse(&unit, &mut records.names)?;
-        eval::evaluate(&statements, records, sources)
+        let (records, mistakes) = eval::evaluate(&statements, records, sources);
+        if mistakes.is_empty() { Ok(records) } else { Err(mistakes) }
     };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);

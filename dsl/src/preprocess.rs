@@ -28,6 +28,16 @@ pub(crate) struct Preprocessor<'a> {
     sources: &'a mut Sources,
     macros: FxHashSet<String>,
     depth: usize,
+    pub reach: Reach,
+}
+
+/// How much text is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    Includes,
+    OneFile,
+    /// One file, with both branches of each condition.
+    EveryBranch,
 }
 
 struct Condition {
@@ -38,7 +48,8 @@ struct Condition {
 
 impl<'a> Preprocessor<'a> {
     pub fn new(options: &'a Options, sources: &'a mut Sources) -> Self {
-        Preprocessor { options, sources, macros: options.defines.iter().cloned().collect(), depth: 0 }
+        let macros = options.defines.iter().cloned().collect();
+        Preprocessor { options, sources, macros, depth: 0, reach: Reach::Includes }
     }
 
     pub fn unit(&mut self, mut file: File) -> Result<Unit> {
@@ -65,7 +76,7 @@ impl<'a> Preprocessor<'a> {
             let Some(&byte) = scanner.text.as_bytes().get(start) else { break };
             if std::mem::take(&mut starts_line) && self.directive(scanner, &mut conditions)? {
                 scanner.blank(start..scanner.at);
-            } else if conditions.iter().any(|condition| !condition.holds) {
+            } else if self.reach != Reach::EveryBranch && conditions.iter().any(|condition| !condition.holds) {
                 scanner.skip_line();
             } else if byte == b'"' {
                 unit.mistakes.extend(scanner.string().err());
@@ -137,7 +148,9 @@ impl<'a> Preprocessor<'a> {
         }
         let Ok(name) = scanner.string().map_err(|mistake| unit.mistakes.push(mistake)) else { return Ok(()) };
         let span = Span::new(scanner.file, start..scanner.at);
-        if self.depth >= limits::INCLUDE_DEPTH || self.sources.files.len() >= limits::FILES {
+        if self.reach != Reach::Includes {
+            return Ok(());
+        } else if self.depth >= limits::INCLUDE_DEPTH || self.sources.files.len() >= limits::FILES {
             let error = Diagnostic::new(span, format!("`{name}` is included too deeply or too often"));
             return Err(error.help("a file that includes itself needs an `#ifndef` guard"));
         }
@@ -157,7 +170,8 @@ impl<'a> Preprocessor<'a> {
             return Ok(File { path: name.into(), text: text.clone(), is_builtin: true });
         }
         let folders = from.parent().into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
-        read(&folders.map(|folder| folder.join(name)).find(|path| path.is_file()).unwrap_or_else(|| name.into()))
+        let path = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+        self.options.read(&path.unwrap_or_else(|| name.into()))
     }
 }
 
@@ -170,10 +184,6 @@ pub(crate) fn check_defines(options: &Options) -> Result<()> {
         Some(name) => Err(Diagnostic::without_place(format!("`{name}` is not a name that a macro can have"))),
         None => Ok(()),
     }
-}
-
-pub(crate) fn read(path: &Path) -> std::io::Result<File> {
-    Ok(File { path: path.to_owned(), text: std::fs::read_to_string(path)?, is_builtin: false })
 }
 
 struct Scanner<'a> {

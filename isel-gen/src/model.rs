@@ -5,7 +5,7 @@ use isel_nodes::{Class, Effect, Op, Type};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
-pub(crate) struct Target {
+pub struct Target {
     pub classes: Vec<RegisterClass>,
     pub settings: Vec<String>,
     pub chips: Vec<Chip>,
@@ -30,7 +30,7 @@ impl Target {
     }
 }
 
-pub(crate) struct RegisterClass {
+pub struct RegisterClass {
     pub name: String,
     pub prefix: String,
     pub declaration: String,
@@ -39,7 +39,7 @@ pub(crate) struct RegisterClass {
 }
 
 /// Operations that the target says it cannot do. An empty list stands for all.
-pub(crate) struct Gap {
+pub struct Gap {
     pub ops: Vec<Op>,
     pub types: Vec<Type>,
     pub reason: String,
@@ -52,19 +52,19 @@ impl Gap {
     }
 }
 
-pub(crate) struct Chip {
+pub struct Chip {
     pub name: String,
     pub settings: Vec<(String, i64)>,
 }
 
-pub(crate) struct Feature {
+pub struct Feature {
     pub name: String,
     pub text: String,
     pub condition: Expr,
 }
 
 /// Part of a spelling that depends on the node. The first case that holds gives the text.
-pub(crate) struct Modifier {
+pub struct Modifier {
     pub name: String,
     pub cases: Vec<(Option<Expr>, String)>,
 }
@@ -75,7 +75,7 @@ impl Modifier {
     }
 }
 
-pub(crate) struct Mode {
+pub struct Mode {
     pub name: String,
     pub operands: Vec<Operand>,
     pub template: String,
@@ -83,13 +83,13 @@ pub(crate) struct Mode {
 }
 
 /// Address modes of which the best is taken.
-pub(crate) struct Choice {
+pub struct Choice {
     pub name: String,
     pub modes: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Kind {
+pub enum Kind {
     /// A register that holds one of these types.
     Register(Vec<Type>),
     RegOrImm(Vec<Type>),
@@ -105,7 +105,7 @@ pub(crate) enum Kind {
 }
 
 #[derive(Clone)]
-pub(crate) struct Operand {
+pub struct Operand {
     pub name: String,
     pub kind: Kind,
     pub span: Span,
@@ -116,7 +116,7 @@ pub(crate) struct Operand {
 }
 
 /// Its machine operands are the outs, the ins and then the modifiers.
-pub(crate) struct Instruction {
+pub struct Instruction {
     pub record: RecordId,
     pub name: String,
     pub span: Span,
@@ -128,7 +128,7 @@ pub(crate) struct Instruction {
     pub encoding: Option<Encoding>,
 }
 
-pub(crate) struct Encoding {
+pub struct Encoding {
     pub bytes: usize,
     pub fixed: u128,
     pub fields: Vec<Placed>,
@@ -136,7 +136,7 @@ pub(crate) struct Encoding {
 
 /// Where an encoding holds one number.
 #[derive(PartialEq)]
-pub(crate) struct Placed {
+pub struct Placed {
     pub name: String,
     /// Its position among the encoder's operands; `None` if a later pass supplies it.
     pub operand: Option<usize>,
@@ -146,14 +146,14 @@ pub(crate) struct Placed {
 
 /// Adjacent bits of a number that are adjacent in the encoding too.
 #[derive(PartialEq)]
-pub(crate) struct Run {
+pub struct Run {
     pub from: u32,
     pub to: u32,
     pub length: u32,
 }
 
 /// One field of every instruction.
-pub(crate) struct Lookup {
+pub struct Lookup {
     pub field: String,
     pub ty: String,
     /// If the type is a class, its records.
@@ -161,14 +161,14 @@ pub(crate) struct Lookup {
     pub cells: Vec<Option<Cell>>,
 }
 
-pub(crate) enum Cell {
+pub enum Cell {
     Bit(bool),
     Int(i64),
     Text(String),
     Variant(String),
 }
 
-pub(crate) struct Intrinsic {
+pub struct Intrinsic {
     pub record_name: String,
     pub name: String,
     pub span: Span,
@@ -182,23 +182,23 @@ pub(crate) struct Intrinsic {
     pub guards: Vec<Expr>,
 }
 
-pub(crate) struct Family {
+pub struct Family {
     pub name: String,
     pub members: Vec<(Vec<FamilyKey>, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum FamilyKey {
+pub enum FamilyKey {
     Type(Type),
     Mode(usize),
 }
 
 /// The way from the root of a match to one of its values, by operand positions.
-pub(crate) type Path = Vec<usize>;
+pub type Path = Vec<usize>;
 
 /// What a guard or a computed immediate is made of. Numbers have 64 bits.
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) enum Expr {
+pub enum Expr {
     Int(i64),
     Setting(String),
     Features(u128),
@@ -224,7 +224,7 @@ pub(crate) enum Expr {
 
 /// Rust that gives a `bool` or a `u64`.
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) struct Hook {
+pub struct Hook {
     pub code: String,
     pub span: Span,
     /// What it calls its arguments.
@@ -258,21 +258,21 @@ impl Expr {
 
 /// What a decision tree branches on.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub(crate) enum Key {
+pub enum Key {
     Op(Path),
     Intrinsic(Path),
     Type(Path),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Case {
+pub enum Case {
     Op(Op),
     Intrinsic(usize),
     Type(Type),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Stage {
+pub enum Stage {
     Select,
     /// Finds the best mode of one [`Choice`].
     Address(usize),
@@ -284,7 +284,7 @@ pub(crate) enum Stage {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Derivation {
+pub enum Derivation {
     Half,
     Double,
     Lane,
@@ -294,21 +294,21 @@ pub(crate) enum Derivation {
 
 /// How generated code finds a type.
 #[derive(Clone, Debug)]
-pub(crate) enum TypeExpr {
+pub enum TypeExpr {
     Concrete(Type),
     Of(Path),
     Derived(Derivation, Box<TypeExpr>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(crate) enum Operator {
+pub enum Operator {
     Op(Op),
     Intrinsic(usize),
 }
 
 /// What a rule does once it has matched. `T` is how a type is given.
 #[derive(Debug)]
-pub(crate) enum Action<T> {
+pub enum Action<T> {
     Matched(Path),
     /// A value that an earlier action has named, by the name's number.
     Named(usize),
@@ -327,7 +327,7 @@ pub(crate) enum Action<T> {
 }
 
 /// One way to match one record's pattern.
-pub(crate) struct Rule {
+pub struct Rule {
     pub record: RecordId,
     pub stage: Stage,
     pub name: String,

@@ -22,11 +22,12 @@ use crate::{Diagnostic, Diagnostics, RecordId, Records, Result, Sources, Span, S
 use record::Draft;
 use scope::Scope;
 
+/// If there are mistakes, the records are those that could be made.
 pub(crate) fn evaluate(
     statements: &[Statement],
     mut records: Records,
     sources: &mut Sources,
-) -> std::result::Result<Records, Diagnostics> {
+) -> (Records, Diagnostics) {
     let name_symbol = records.names.intern("NAME");
     let builtin_types =
         [("bit", Type::Bit), ("int", Type::Int), ("string", Type::String), ("code", Type::String), ("dag", Type::Dag)];
@@ -52,7 +53,7 @@ pub(crate) fn evaluate(
         errors: Diagnostics::default(),
     };
     evaluator.block(statements, &mut Context::default());
-    if evaluator.errors.is_empty() { Ok(evaluator.records) } else { Err(evaluator.errors) }
+    (evaluator.records, evaluator.errors)
 }
 
 struct Evaluator<'a> {

@@ -12,7 +12,7 @@ use repair::Repair;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar.pest"]
-struct Grammar;
+pub(crate) struct Grammar;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 

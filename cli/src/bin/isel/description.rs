@@ -21,7 +21,7 @@ impl Description {
     /// The prelude is among the files that can be included.
     pub fn options(&self) -> Options {
         let (include_folders, defines) = (self.include_folders.clone(), self.defines.clone());
-        Options { include_folders, defines, builtins: isel_gen::prelude() }
+        Options { include_folders, defines, builtins: isel_gen::prelude(), unsaved: vec![] }
     }
 }
 
