@@ -68,17 +68,24 @@ pub fn load(path: &Path, options: &Options, sources: &mut Sources) -> std::resul
 
 /// Like [`load`], for a file that is already in memory.
 pub fn load_file(file: File, options: &Options, sources: &mut Sources) -> std::result::Result<Records, Diagnostics> {
+    let (records, mistakes) = load_partly(file, options, sources);
+    if mistakes.is_empty() { Ok(records) } else { Err(mistakes) }
+}
+
+/// The records that can be made in spite of the mistakes, for an editor. Syntax errors hide those of other kinds.
+pub fn load_partly(file: File, options: &Options, sources: &mut Sources) -> (Records, Diagnostics) {
     let work = || {
-        let mut records = Records::default();
+        let (mut records, mut in_syntax) = (Records::default(), Diagnostics::default());
         preprocess::check_defines(options)?;
         let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
-        let statements = parse::parse(&unit, &mut records.names)?;
+        let statements = parse::parse(&unit, &mut records.names, &mut in_syntax);
         let (records, mistakes) = eval::evaluate(&statements, records, sources);
-        if mistakes.is_empty() { Ok(records) } else { Err(mistakes) }
+        Ok((records, if in_syntax.is_empty() { mistakes } else { in_syntax }))
     };
-    std::thread::scope(|scope| {
+    let loaded: Result<_> = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.map_err(|cause| Diagnostic::without_place(format!("cannot start a thread: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    });
+    loaded.unwrap_or_else(|mistake| (Records::default(), mistake.into()))
 }

@@ -16,14 +16,8 @@ pub(crate) struct Grammar;
 
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 
-pub(crate) fn parse(unit: &Unit, names: &mut Names) -> std::result::Result<Vec<Statement>, Diagnostics> {
-    let mut errors = Diagnostics::default();
-    let statements = sound_statements(unit, names, &mut errors);
-    if errors.is_empty() { Ok(statements) } else { Err(errors) }
-}
-
 /// A statement with a mistake is reported and left out, and the file is read again without it.
-pub(crate) fn sound_statements(unit: &Unit, names: &mut Names, errors: &mut Diagnostics) -> Vec<Statement> {
+pub(crate) fn parse(unit: &Unit, names: &mut Names, errors: &mut Diagnostics) -> Vec<Statement> {
     let mut repair = Repair::new(unit);
     for mistake in &unit.mistakes {
         errors.push(mistake.clone());
@@ -104,7 +98,7 @@ impl Parser<'_> {
             Rule::include => {
                 let found = self.unit.includes.iter().find(|include| include.0 == span.start as usize);
                 let (_, unit) = found.ok_or_else(|| Diagnostic::new(span, "this file was not read"))?;
-                Statement::Include(sound_statements(unit, self.names, self.errors))
+                Statement::Include(parse(unit, self.names, self.errors))
             }
             Rule::def | Rule::defm => {
                 let name = parts.optional(Rule::name_value).map(|pair| self.value(pair)).transpose()?;
