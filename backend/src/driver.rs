@@ -1,15 +1,18 @@
-//! Compiles the functions of a module that are needed, on several threads if it is large.
+//! Compiles the functions of a module that are needed, on several threads if it is large, and hands them on in order.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
 
 use isel_ir::{Body, BodyReader, Error, GlobalKind, Linkage, Module, Result};
 
-use crate::{Clock, Execution, MathLibrary, Pipeline, Target};
+use crate::{Clock, Execution, MathLibrary, Pipeline, Target, contain};
 
 /// A thread is started only for this many bytes of input, so that small modules do not pay for it.
 const BYTES_PER_THREAD: usize = 2 << 20;
+/// A thread takes about this much input at a time. Its output then still fits in the cache when it is handed on.
+const BYTES_PER_BATCH: usize = 64 << 10;
 
 /// How to compile a module.
 pub struct Driver<'m, 'a> {
@@ -19,50 +22,57 @@ pub struct Driver<'m, 'a> {
     pub execution: Execution,
 }
 
-/// The text of a module's functions, and what they refer to.
-#[derive(Default)]
+/// What a module's globals refer to.
 pub struct Functions {
-    buffers: Vec<Vec<u8>>,
-    /// Each function's global, buffer and bytes, in the order of the input.
-    pieces: Vec<(usize, usize, Range<usize>)>,
     /// For each global, those that its code or its initialiser names.
     pub references: Vec<Vec<usize>>,
-    /// Whether anything that is kept names the global.
-    pub is_used: Vec<bool>,
     pub clock: Clock,
 }
 
 /// Writes the function at an index, which it gets from the pipeline.
 pub type Emit<'e> = &'e (dyn Fn(&mut Pipeline, usize, &mut Vec<u8>) -> Result<()> + Sync);
 
-/// What one thread has written.
+/// Takes a function's index, its text, and the globals that it names in order.
+pub type Take<'t> = &'t mut (dyn FnMut(usize, &[u8], &[usize]) -> Result<()> + Send);
+
+/// Functions that one thread has written in a row.
 #[derive(Default)]
 struct Batch {
-    buffer: Vec<u8>,
+    text: Vec<u8>,
     done: Vec<(usize, Range<usize>, Vec<usize>)>,
-    times: Vec<(&'static str, Duration)>,
-    failure: Option<(usize, Error)>,
+    failure: Option<Error>,
 }
 
-impl Functions {
-    /// The whole text, between `head` and `tail`.
-    pub fn join(&mut self, head: &[u8], tail: &[u8]) -> Vec<u8> {
-        let mut buffers = std::mem::take(&mut self.buffers);
-        if let [only] = &mut buffers[..]
-            && self.pieces.is_sorted_by_key(|piece| piece.2.start)
+/// Puts batches back in order.
+struct Collector<'t> {
+    take: Take<'t>,
+    functions: Functions,
+    next: usize,
+    early: BTreeMap<usize, Batch>,
+    failure: Option<Error>,
+}
+
+impl Collector<'_> {
+    /// Takes the batch at `position`, and leaves an empty one in its place.
+    fn add(&mut self, position: usize, batch: &mut Batch) {
+        self.early.insert(position, std::mem::take(batch));
+        while self.failure.is_none()
+            && let Some(ready) = self.early.remove(&self.next)
         {
-            only.splice(..0, head.iter().copied());
-            only.extend(tail);
-            return std::mem::take(only);
+            (*batch, self.next) = (ready, self.next + 1);
+            let taken = batch.done.drain(..).try_for_each(|(index, bytes, references)| {
+                self.functions.references[index] = references;
+                (self.take)(index, &batch.text[bytes], &self.functions.references[index])
+            });
+            self.failure = taken.err().or(batch.failure.take());
+            batch.text.clear();
         }
-        let pieces = self.pieces.iter().map(|(_, buffer, bytes)| &buffers[*buffer][bytes.clone()]);
-        [head].into_iter().chain(pieces).chain([tail]).collect::<Vec<_>>().concat()
     }
 }
 
 impl<'m, 'a> Driver<'m, 'a> {
-    /// What only this module can see is left out unless something that is kept names it.
-    pub fn run(&self, emit: Emit) -> Result<Functions> {
+    /// What only this module can see is left out unless something that is kept names it, and then it comes after that.
+    pub fn run(&self, emit: Emit, take: Take) -> Result<Functions> {
         let (module, count) = (self.module, self.module.globals.len());
         // A module with no kernel is a library for a later link, whose inline functions others may want.
         let is_program = module.definitions().any(|index| self.target.is_kernel(index));
@@ -74,35 +84,27 @@ impl<'m, 'a> Driver<'m, 'a> {
         };
         let mut is_kept: Vec<bool> = (0..count).map(|index| !is_optional(index)).collect();
         let mut wave: Vec<usize> = (0..count).filter(|&index| is_kept[index]).collect();
-        let mut functions =
-            Functions { references: vec![vec![]; count], is_used: vec![false; count], ..Functions::default() };
-        let (mut pipeline, mut batches) = (self.pipeline(), vec![Batch::default()]);
+        let functions = Functions { references: vec![vec![]; count], clock: Clock::default() };
+        let mut collector = Collector { take, functions, next: 0, early: BTreeMap::new(), failure: None };
+        let mut pipeline = self.pipeline();
         while !wave.is_empty() {
             let defined = wave
                 .iter()
                 .copied()
                 .filter(|&index| module.function(index).is_some_and(|function| function.has_body()));
-            self.compile(&defined.collect::<Vec<_>>(), &mut pipeline, &mut batches, emit)?;
-            for (buffer, batch) in batches.iter_mut().enumerate() {
-                for (index, bytes, references) in batch.done.drain(..) {
-                    functions.pieces.push((index, buffer, bytes));
-                    functions.references[index] = references;
-                }
-            }
+            self.compile(&defined.collect::<Vec<_>>(), &mut pipeline, &mut collector, emit)?;
             let mut next = vec![];
             for index in wave {
+                let references = &mut collector.functions.references[index];
                 match &module.globals[index].kind {
                     GlobalKind::Variable(variable) => variable
                         .initializer
                         .into_iter()
-                        .for_each(|value| module.constants.globals_in(value, &mut functions.references[index])),
-                    GlobalKind::Alias(target) => module.constants.globals_in(*target, &mut functions.references[index]),
+                        .for_each(|value| module.constants.globals_in(value, references)),
+                    GlobalKind::Alias(target) => module.constants.globals_in(*target, references),
                     _ => {}
                 }
-                for &used in &functions.references[index] {
-                    functions.is_used[used] = true;
-                    next.extend((!std::mem::replace(&mut is_kept[used], true)).then_some(used));
-                }
+                next.extend(references.iter().filter(|&&used| !std::mem::replace(&mut is_kept[used], true)));
             }
             next.sort_unstable();
             wave = next;
@@ -110,12 +112,11 @@ impl<'m, 'a> Driver<'m, 'a> {
         let (mut reader, mut body) = (None, Body::default());
         for index in module.definitions().filter(|&index| !is_kept[index] && !module.globals[index].is_from_library) {
             // Invalid IR is refused even where nothing uses it.
-            reader.get_or_insert_with(|| BodyReader::new(module)).read(index, &mut body)?;
+            if !pipeline.has_read(index) {
+                reader.get_or_insert_with(|| BodyReader::new(module)).read(index, &mut body)?;
+            }
         }
-        functions.pieces.sort_unstable_by_key(|piece| piece.0);
-        batches.iter().flat_map(|batch| &batch.times).for_each(|&(stage, time)| functions.clock.add(stage, time));
-        functions.buffers = batches.into_iter().map(|batch| batch.buffer).collect();
-        Ok(functions)
+        Ok(collector.functions)
     }
 
     fn pipeline(&self) -> Pipeline<'m, 'a> {
@@ -124,43 +125,60 @@ impl<'m, 'a> Driver<'m, 'a> {
         pipeline
     }
 
-    /// Compiles functions in this thread, whose batch is the first, and in as many more as are worth starting.
-    fn compile(&self, indices: &[usize], pipeline: &mut Pipeline, batches: &mut Vec<Batch>, emit: Emit) -> Result<()> {
-        let bytes: usize =
-            indices.iter().filter_map(|&index| self.module.function(index)).map(|function| function.body_bytes()).sum();
-        let mut threads = (bytes / BYTES_PER_THREAD).clamp(1, indices.len().max(1));
+    /// Compiles functions in this thread, and in as many more as are worth starting.
+    fn compile(&self, indices: &[usize], pipeline: &mut Pipeline, collector: &mut Collector, emit: Emit) -> Result<()> {
+        let mut bytes = 0;
+        let fills_batch = |&index: &usize| {
+            let before = bytes / BYTES_PER_BATCH;
+            bytes += self.module.function(index).map_or(0, |function| function.body_bytes());
+            bytes / BYTES_PER_BATCH > before
+        };
+        let batches: Vec<&[usize]> = indices.split_inclusive(fills_batch).collect();
+        let mut threads = (bytes / BYTES_PER_THREAD).min(batches.len());
         if threads > 1 {
             let cores = || std::thread::available_parallelism().map_or(1, usize::from);
             threads = threads.min(if self.execution.threads == 0 { cores() } else { self.execution.threads });
         }
-        batches.resize_with(batches.len().max(threads), Batch::default);
-        // Positions are taken in order, so every function before one that fails is compiled too.
-        let next = AtomicUsize::new(0);
-        let work = |pipeline: &mut Pipeline, batch: &mut Batch| {
-            batch.buffer.reserve(bytes / threads);
-            while let Some(&index) = indices.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let start = batch.buffer.len();
-                if let Err(error) = emit(pipeline, index, &mut batch.buffer) {
-                    next.store(indices.len(), Ordering::Relaxed);
-                    batch.failure = Some((index, error));
-                    return;
+        collector.next = 0;
+        let (next, shared) = (AtomicUsize::new(0), Mutex::new(&mut *collector));
+        let collector_alone = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |pipeline: &mut Pipeline| {
+            let mut batch = Batch::default();
+            // Positions are taken in order, so every batch before one that fails is compiled too.
+            while let position = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(indices) = batches.get(position)
+            {
+                batch.failure =
+                    indices.iter().try_for_each(|&index| self.write(index, pipeline, &mut batch, emit)).err();
+                let (has_failed, mut collector) = (batch.failure.is_some(), collector_alone());
+                collector.add(position, &mut batch);
+                pipeline.clock.lap("write");
+                if has_failed || collector.failure.is_some() {
+                    next.store(batches.len(), Ordering::Relaxed);
                 }
-                pipeline.clock.lap("print");
-                batch.done.push((index, start..batch.buffer.len(), pipeline.code().globals().collect()));
             }
-            batch.times.append(&mut pipeline.clock.times);
+            let mut collector = collector_alone();
+            pipeline.clock.times.drain(..).for_each(|(stage, time)| collector.functions.clock.add(stage, time));
         };
         std::thread::scope(|scope| {
-            let (own, others) = batches[..threads].split_at_mut(1);
-            for batch in others {
+            for _ in 1..threads {
                 // If no thread can be started, this one does the work.
-                let _ = std::thread::Builder::new()
-                    .stack_size(8 << 20)
-                    .spawn_scoped(scope, || work(&mut self.pipeline(), batch));
+                let _ =
+                    std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || work(&mut self.pipeline()));
             }
-            work(pipeline, &mut own[0]);
+            work(pipeline);
         });
-        let first = batches.iter_mut().filter_map(|batch| batch.failure.take()).min_by_key(|failure| failure.0);
-        first.map_or(Ok(()), |(_, error)| Err(error))
+        collector.failure.take().map_or(Ok(()), Err)
+    }
+
+    fn write(&self, index: usize, pipeline: &mut Pipeline, batch: &mut Batch, emit: Emit) -> Result<()> {
+        let start = batch.text.len();
+        contain(Some(&self.module.globals[index]), || emit(pipeline, index, &mut batch.text))?;
+        let mut references: Vec<usize> = pipeline.code().globals().collect();
+        references.sort_unstable();
+        references.dedup();
+        batch.done.push((index, start..batch.text.len(), references));
+        pipeline.clock.lap("print");
+        Ok(())
     }
 }

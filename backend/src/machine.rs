@@ -76,6 +76,7 @@ pub struct Code {
     pub(crate) place: u32,
     pub(crate) operands: Vec<Operand>,
     text: Vec<u8>,
+    globals: Vec<usize>,
 }
 
 impl Code {
@@ -85,6 +86,7 @@ impl Code {
         self.register_counts.clear();
         self.operands.clear();
         self.text.clear();
+        self.globals.clear();
     }
 
     #[inline]
@@ -160,37 +162,49 @@ impl Code {
 
     /// The globals that the code names, with repeats.
     pub fn globals(&self) -> impl Iterator<Item = usize> {
-        self.operands.iter().filter_map(|operand| match operand {
-            Operand::Symbol(Symbol::Global(index)) => Some(*index as usize),
-            _ => None,
-        })
+        self.globals.iter().copied()
     }
 
-    /// Numbers each class's registers from 1, in order of first mention. `numbers` starts as zeros.
+    /// Numbers each class's registers from 1, in order of first mention, and notes the globals. `numbers` starts as zeros.
     pub(crate) fn renumber(&mut self, classes: usize, numbers: &mut [u32]) {
         self.register_counts.resize(classes, 1);
-        for index in 0..self.instructions.len() {
-            let Instruction { start, length, .. } = self.instructions[index];
-            self.renumber_operands(start, length, numbers);
+        let mut renumbering = Renumbering { numbers, counts: &mut self.register_counts, globals: &mut self.globals };
+        for instruction in &self.instructions {
+            renumbering.visit(&mut self.operands, instruction.start, instruction.length);
         }
     }
+}
 
-    fn renumber_operands(&mut self, start: u32, length: u32, numbers: &mut [u32]) {
-        for index in start..start + length {
-            match &mut self.operands[index as usize] {
+struct Renumbering<'a> {
+    numbers: &'a mut [u32],
+    counts: &'a mut [u32],
+    globals: &'a mut Vec<usize>,
+}
+
+impl Renumbering<'_> {
+    #[inline(always)]
+    fn visit(&mut self, operands: &mut [Operand], start: u32, length: u32) {
+        // The parts of an operand are stored before it.
+        let (earlier, own) = operands.split_at_mut(start as usize);
+        for operand in &mut own[..length as usize] {
+            match operand {
                 Operand::Register { class, number } => {
-                    let assigned = &mut numbers[*number as usize];
-                    if *assigned == 0 {
-                        *assigned = self.register_counts[*class as usize];
-                        self.register_counts[*class as usize] += 1;
-                    }
-                    *number = *assigned;
+                    let (assigned, count) = (&mut self.numbers[*number as usize], &mut self.counts[*class as usize]);
+                    let is_new = *assigned == 0;
+                    *assigned = if is_new { *count } else { *assigned };
+                    (*number, *count) = (*assigned, *count + u32::from(is_new));
                 }
                 &mut (Operand::List { start, length } | Operand::Form { start, length, .. }) if length > 0 => {
-                    self.renumber_operands(start, length, numbers);
+                    self.visit_parts(earlier, start, length);
                 }
+                Operand::Symbol(Symbol::Global(index)) => self.globals.push(*index as usize),
                 _ => {}
             }
         }
+    }
+
+    #[inline(never)]
+    fn visit_parts(&mut self, operands: &mut [Operand], start: u32, length: u32) {
+        self.visit(operands, start, length);
     }
 }

@@ -4,6 +4,7 @@
 
 use isel_ir::{Node, Value};
 use isel_nodes::{Access, Effect, Flags, Op, Order, Type};
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Builder, Matching};
 
@@ -23,7 +24,7 @@ struct Touch {
 struct Group {
     /// The operation, the type of the values and the flags that all members have.
     kind: (Op, Type, Flags),
-    members: Vec<Touch>,
+    members: SmallVec<[Touch; 2]>,
     /// For loads, the stores that a new member would have to cross.
     stores: Vec<Touch>,
 }
@@ -111,7 +112,7 @@ impl Builder<'_> {
             if open.len() == MAX_GROUPS {
                 self.merge(open.remove(0));
             }
-            open.push(Group { kind, members: vec![touch], stores: vec![] });
+            open.push(Group { kind, members: smallvec![touch], stores: vec![] });
         }
     }
 

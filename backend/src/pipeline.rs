@@ -2,11 +2,11 @@
 
 use isel_ir::{Body, Error, Module, Position, Result};
 
-use crate::build::Numbering;
+use crate::build::{Numbering, Shapes};
 use crate::lower::Scratch;
 use crate::prepare::Preparer;
 use crate::select::Marks;
-use crate::{Builder, Clock, Code, Lowered, MathLibrary, Target, lower, select};
+use crate::{Builder, Clock, Code, Lowered, MathLibrary, Target, contain, lower, select};
 
 pub struct Pipeline<'m, 'a> {
     module: &'m Module<'a>,
@@ -16,7 +16,7 @@ pub struct Pipeline<'m, 'a> {
     preparer: Preparer<'m, 'a>,
     body: Body,
     scratch: Scratch,
-    numbering: Numbering,
+    tables: (Numbering, Shapes),
     lowered: Lowered,
     marks: Marks,
     code: Code,
@@ -24,7 +24,7 @@ pub struct Pipeline<'m, 'a> {
 
 impl<'m, 'a> Pipeline<'m, 'a> {
     pub fn new(module: &'m Module<'a>, target: &'m dyn Target) -> Self {
-        let (body, scratch, numbering, lowered, marks, code) = Default::default();
+        let (body, scratch, tables, lowered, marks, code) = Default::default();
         Pipeline {
             module,
             target,
@@ -33,7 +33,7 @@ impl<'m, 'a> Pipeline<'m, 'a> {
             preparer: Preparer::new(module, target, target.optimises()),
             body,
             scratch,
-            numbering,
+            tables,
             lowered,
             marks,
             code,
@@ -42,7 +42,8 @@ impl<'m, 'a> Pipeline<'m, 'a> {
 
     /// Compiles the function that is the module's global at `index`.
     pub fn compile(&mut self, index: usize) -> Result<(&Lowered, &Code)> {
-        self.run(index).map_err(|error| self.with_source_lines(error)).map(|()| (&self.lowered, &self.code))
+        let result = contain(self.module.globals.get(index), || self.run(index));
+        result.map_err(|error| self.with_source_lines(error)).map(|()| (&self.lowered, &self.code))
     }
 
     /// Like [`Pipeline::compile`], with a line that `write` gives wherever the source position changes.
@@ -63,6 +64,11 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         &self.code
     }
 
+    /// Whether a function's body has been read and verified, as one to inline.
+    pub(crate) fn has_read(&self, index: usize) -> bool {
+        self.preparer.has_read(index)
+    }
+
     fn run(&mut self, index: usize) -> Result<()> {
         let (module, place) = (self.module, self.module.globals[index].place);
         let function = module.function(index).ok_or_else(|| Error::invalid(place, "this is not a function"))?;
@@ -73,7 +79,7 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         self.clock.lap("inline and promote");
         let (body, types, features) = (&self.body, self.preparer.reader.types(), self.target.features(function));
         let lowered = std::mem::take(&mut self.lowered);
-        let mut builder = Builder::new(self.target, features, types, body, lowered, &mut self.numbering);
+        let mut builder = Builder::new(self.target, features, types, body, lowered, &mut self.tables);
         builder.place = place;
         lower::function(&mut builder, module, self.math, index, body, &mut self.scratch)?;
         self.clock.lap("lower and legalise");

@@ -253,15 +253,25 @@ impl<'a> Selector<'a> {
         Operand::Register { class: (self.description.class_of)(ty).unwrap_or(0), number: value.0 }
     }
 
-    /// The value whose register also holds `value`.
-    #[inline]
-    fn unaliased(&self, mut value: Value) -> Value {
+    /// The value whose register also holds `value`, with its node.
+    #[inline(always)]
+    fn unaliased(&self, value: Value) -> (Value, &'a Node) {
+        let node = &self.graph[value];
+        if matches!(node.op, Op::Bitcast | Op::Freeze | Op::KnownSpace) {
+            self.behind_aliases(value)
+        } else {
+            (value, node)
+        }
+    }
+
+    #[inline(never)]
+    fn behind_aliases(&self, mut value: Value) -> (Value, &'a Node) {
         let class = |value| (self.description.class_of)(self.ty(value));
         loop {
             value = match self.node(value).op {
                 Op::Bitcast | Op::Freeze if class(value) == class(self.operand(value, 0)) => self.operand(value, 0),
                 Op::KnownSpace => self.operand(value, 1),
-                _ => return value,
+                _ => return (value, &self.graph[value]),
             };
         }
     }
@@ -269,36 +279,49 @@ impl<'a> Selector<'a> {
     /// Makes an operand of a matched value.
     #[inline]
     pub fn take(&mut self, kind: Kind, value: Value) -> Operand {
+        match kind {
+            Kind::Register => self.register(value, false),
+            Kind::RegisterOrImmediate => self.register(value, true),
+            _ => self.take_other(kind, value),
+        }
+    }
+
+    fn take_other(&mut self, kind: Kind, value: Value) -> Operand {
         let node = &self.graph[value];
         match kind {
-            Kind::Register if node.op == Op::Parts => self.take_list(kind, self.graph.operands(value)),
-            Kind::Register => self.register(value),
-            Kind::RegisterOrImmediate => match self.graph[self.unaliased(value)] {
-                Node { op: Op::Const, ty, data, .. } => Operand::Immediate { ty, bits: data },
-                _ => self.register(value),
-            },
             Kind::Immediate if node.op == Op::Const => Operand::Immediate { ty: node.ty, bits: node.data },
-            Kind::Immediate | Kind::Symbol => Operand::Symbol(Symbol::unpack(node.data)),
             Kind::Label => {
                 self.marks.is_target[node.data as usize] = true;
                 Operand::Label(node.data as u32)
             }
             Kind::Text => self.code.add_text(self.graph.bytes(value)),
             Kind::Address(best_mode) => best_mode(self, value),
+            _ => Operand::Symbol(Symbol::unpack(node.data)),
         }
     }
 
-    fn register(&mut self, value: Value) -> Operand {
-        let source = self.unaliased(value);
-        let node = &self.graph[source];
-        if !node.is_floating() {
-            self.marks.needed[source.index()] = true;
-            return self.register_of(source, node.ty);
+    fn register(&mut self, value: Value, may_be_immediate: bool) -> Operand {
+        match self.unaliased(value) {
+            (_, &Node { op: Op::Const, ty, data, .. }) if may_be_immediate => Operand::Immediate { ty, bits: data },
+            (source, node) if node.op == Op::Parts || node.is_floating() => self.materialise(source),
+            (source, node) => {
+                self.marks.needed[source.index()] = true;
+                self.register_of(source, node.ty)
+            }
+        }
+    }
+
+    /// The registers of a value that no instruction of its own defines.
+    #[inline(never)]
+    fn materialise(&mut self, value: Value) -> Operand {
+        let (node, operands) = self.parts(value);
+        if node.op == Op::Parts {
+            return self.take_list(Kind::Register, operands);
         }
         let temporary = self.new_register();
-        match self.graph.operands(source) {
-            [] => self.copy(temporary, source),
-            operands => self.select(temporary, node, operands),
+        match operands {
+            [] => self.copy(temporary, value),
+            _ => self.select(temporary, node, operands),
         }
         self.register_of(temporary, node.ty)
     }
@@ -334,10 +357,11 @@ impl<'a> Selector<'a> {
 
     pub fn result_list(&mut self) -> Operand {
         let register = |value| self.register_of(value, self.ty(value));
-        let registers: Vec<Operand> = match self.merged.binary_search_by_key(&self.result, |merged| merged.0) {
-            Ok(index) => self.merged[index].1.iter().copied().map(register).collect(),
-            Err(_) => results(self.graph, self.result).map(register).collect(),
-        };
+        let registers: smallvec::SmallVec<[Operand; 8]> =
+            match self.merged.binary_search_by_key(&self.result, |merged| merged.0) {
+                Ok(index) => self.merged[index].1.iter().copied().map(register).collect(),
+                Err(_) => results(self.graph, self.result).map(register).collect(),
+            };
         if registers.is_empty() { self.nth_result(0) } else { self.code.list(&registers) }
     }
 

@@ -1,9 +1,9 @@
 //! Links inputs into a module and hands it to its target.
 
-use isel_backend::Clock;
+use isel_backend::{Clock, contain};
 use isel_ir::{Module, Program, Role};
 
-use crate::{Error, Options, Output, Place, targets};
+use crate::{Error, Options, Output, Place, Sink, targets};
 
 /// A module of LLVM IR, with a name for messages.
 #[derive(Clone, Copy, Debug)]
@@ -76,10 +76,21 @@ impl<'a> Compiler<'a> {
 
     /// Links the inputs into one module, and compiles it.
     pub fn compile(&self, inputs: &[Input]) -> Result<Output, Error> {
+        let mut code = vec![];
+        let mut output = self.compile_into(inputs, &mut code)?;
+        output.code = code;
+        Ok(output)
+    }
+
+    /// Like [`Compiler::compile`], but the code replaces what `sink` holds as it is made, and [`Output::code`] is empty.
+    ///
+    /// After an error the sink may hold part of the code.
+    pub fn compile_into(&self, inputs: &[Input], sink: &mut dyn Sink) -> Result<Output, Error> {
         let (mut clock, mut linked) = (Clock::new(self.options.execution.measures), self.libraries.clone());
         inputs.iter().try_for_each(|&input| linked.add(input, Role::Program))?;
         clock.lap("skim");
-        let mut output = targets::compile(&mut linked.module, &self.options).map_err(|cause| linked.locate(&cause))?;
+        let output = contain(None, || targets::compile(&mut linked.module, &self.options, sink));
+        let mut output = output.map_err(|cause| linked.locate(&cause))?;
         output.times.splice(..0, clock.times);
         Ok(output)
     }
@@ -88,10 +99,10 @@ impl<'a> Compiler<'a> {
 impl<'a> Linked<'a> {
     fn add(&mut self, input: Input<'a>, role: Role) -> Result<(), Error> {
         self.inputs.push((self.module.next_place() as usize, input));
-        let added = match input.contents {
+        let added = contain(None, || match input.contents {
             Contents::Bytes(bytes) => self.module.add(bytes, role),
             Contents::Built(program) => self.module.add_program(program, role),
-        };
+        });
         added.map_err(|cause| self.locate(&cause))
     }
 

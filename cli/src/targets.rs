@@ -2,15 +2,20 @@
 
 use isel_ir::{Error, ErrorKind, Module, Result};
 
-use crate::{Options, Output};
+use crate::{Options, Output, Sink};
 
-pub(crate) fn compile(module: &mut Module, options: &Options) -> Result<Output> {
+pub(crate) fn compile(module: &mut Module, options: &Options, sink: &mut dyn Sink) -> Result<Output> {
     let stated = module.triple.as_deref().map(|triple| String::from_utf8_lossy(triple).into_owned());
     let triple = options.triple.as_deref().or(stated.as_deref()).filter(|triple| !triple.is_empty());
     let triple = triple.unwrap_or("nvptx64-nvidia-cuda");
     let message = match triple.split('-').next() {
         #[cfg(feature = "r600")]
-        Some("r600") => return crate::r600::compile(module, &options.r600),
+        Some("r600") => {
+            let (mut output, mut stream) =
+                (crate::r600::compile(module, &options.r600)?, isel_backend::Stream::new(sink)?);
+            stream.pending = std::mem::take(&mut output.code);
+            return stream.flush().map(|()| output);
+        }
         #[cfg(all(feature = "nvptx", feature = "r600"))]
         Some("nvptx64") if options.r600.format == crate::r600::Format::Object => {
             "PTX has no object form; use `-filetype=asm`, and give the result to ptxas".into()
@@ -22,6 +27,7 @@ pub(crate) fn compile(module: &mut Module, options: &Options) -> Result<Output> 
                 module,
                 &crate::nvptx::Options { is_opencl, ..options.nvptx.clone() },
                 options.execution,
+                sink,
             );
         }
         #[cfg(not(feature = "nvptx"))]

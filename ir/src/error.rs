@@ -11,6 +11,8 @@ pub enum ErrorKind {
     Limit,
     /// The compiler is at fault.
     Internal,
+    /// The code could not be written.
+    Output,
 }
 
 /// Why compilation failed, and where in the input.
@@ -47,6 +49,12 @@ impl Error {
     pub fn with_note(mut self, note: impl fmt::Display) -> Error {
         self.0.2 += &format!("\n{note}");
         self
+    }
+
+    /// Names the function in which an internal fault arose, unless that has been done.
+    pub fn within(self, function: &str) -> Error {
+        const NOTE: &str = "while compiling";
+        if self.0.2.contains(NOTE) { self } else { self.with_note(format_args!("{NOTE} `@{function}`")) }
     }
 
     pub fn missing_features(&self) -> u128 {

@@ -88,7 +88,7 @@ impl Graph {
         Value(self.nodes.len() as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, node: Node, operands: &[Value]) -> Value {
         let value = self.next();
         self.nodes.push(Node { first: self.operands.len() as u32, count: operands.len() as u32, ..node });

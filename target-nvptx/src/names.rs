@@ -31,8 +31,10 @@ impl Own {
 
 pub(crate) struct Names<'m> {
     globals: Vec<Cow<'m, [u8]>>,
-    /// Enough underscores that no made-up name hides a global.
-    prefix: String,
+    /// The stems, after enough underscores that no made-up name hides a global.
+    own_stems: [String; 5],
+    stack_stem: String,
+    label_stem: String,
     /// Internal variables that are declared before their definition, which PTX allows only for public ones.
     exported: FxHashSet<usize>,
 }
@@ -125,7 +127,9 @@ impl<'m> Names<'m> {
             globals[index].to_mut().text("$").hex(stamp, 16);
         }
         let underscores = globals.iter().filter_map(|name| underscores_if_like_ours(name)).max();
-        Names { globals, prefix: "_".repeat(underscores.unwrap_or(0) + 1), exported }
+        let stem = |stem: &str| "_".repeat(underscores.unwrap_or(0) + 1) + stem;
+        let (own_stems, label_stem) = (OWN_STEMS.map(stem), "$".to_owned() + &stem(LABEL_STEM));
+        Names { globals, own_stems, stack_stem: stem(STACK_STEM), label_stem, exported }
     }
 
     pub fn is_exported(&self, index: usize) -> bool {
@@ -150,12 +154,12 @@ impl Syntax for Names<'_> {
     fn symbol(&self, symbol: Symbol, out: &mut Vec<u8>) {
         match symbol {
             Symbol::Global(index) => out.text(self.global(index as usize)),
-            Symbol::Stack(index) => out.text(&self.prefix).text(STACK_STEM).number(index),
-            Symbol::Own(kind, index) => out.text(&self.prefix).text(OWN_STEMS[kind as usize]).number(index),
+            Symbol::Stack(index) => out.text(&self.stack_stem).number(index),
+            Symbol::Own(kind, index) => out.text(&self.own_stems[kind as usize]).number(index),
         };
     }
 
     fn label(&self, label: u32, out: &mut Vec<u8>) {
-        out.text("$").text(&self.prefix).text(LABEL_STEM).number(label);
+        out.text(&self.label_stem).number(label);
     }
 }

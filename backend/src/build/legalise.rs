@@ -3,8 +3,8 @@
 use isel_ir::{Error, Node, Result, Value};
 use isel_nodes::{Op, Slot, Type};
 
-use super::Builder;
 use super::shape::Shape;
+use super::{Builder, Values};
 use crate::{Features, Matching};
 
 impl Builder<'_> {
@@ -67,10 +67,9 @@ impl Builder<'_> {
 
     /// An intrinsic with several results or with narrow integers, as a node on registers.
     fn intrinsic_in_registers(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
-        let registers = self.widened(operands);
-        let bare = Node::new(Op::Intrinsic, Type::VOID, node.place).with_data(node.data);
+        let (bare, registers) = self.on_registers(node, operands);
         self.is_legal(&bare, &registers).then(|| {
-            if node.ty == Type::VOID {
+            if node.ty == bare.ty {
                 Ok(self.push(bare, &registers))
             } else {
                 self.push_with_results(bare, &registers, node.ty)
@@ -78,13 +77,15 @@ impl Builder<'_> {
         })
     }
 
-    /// The operands, with each narrow integer as the register that holds it.
-    fn widened(&self, operands: &[Value]) -> Vec<Value> {
+    /// The node as patterns see it: a narrow integer is its register, and an intrinsic's parts are `Result` nodes.
+    fn on_registers(&self, node: &Node, operands: &[Value]) -> (Node, Values) {
         let is_narrow = |ty: Type| ty.is_int() && matches!(self.shape(ty), Shape::Widened(_));
-        operands
-            .iter()
-            .map(|&operand| if is_narrow(self.ty(operand)) { self.operand(operand, 0) } else { operand })
-            .collect()
+        let register = |&operand: &Value| if is_narrow(self.ty(operand)) { self.operand(operand, 0) } else { operand };
+        let mut bare = *node;
+        if node.op == Op::Intrinsic && !self.has_register(node.ty) {
+            bare.ty = Type::VOID;
+        }
+        (bare, operands.iter().map(register).collect())
     }
 
     fn is_legal_when_wider(&mut self, node: &Node, operands: &[Value], t: Type) -> Result<bool> {
@@ -95,7 +96,7 @@ impl Builder<'_> {
             let widen = |(index, &operand)| if signature.operand(index) == Some(Slot::T) { stand_in } else { operand };
             let mut widened = *node;
             widened.ty = if signature.result == Slot::T { wider } else { node.ty };
-            if self.is_legal(&widened, &operands.iter().enumerate().map(widen).collect::<Vec<_>>()) {
+            if self.is_legal(&widened, &operands.iter().enumerate().map(widen).collect::<Values>()) {
                 return Ok(true);
             }
         }
@@ -120,10 +121,7 @@ impl Builder<'_> {
                 if node.op.is_access() { format!(" in address space {}", node.access().space) } else { String::new() };
             format!("`{}`{}{}{space}", node.op.name(), if types.is_empty() { "" } else { " of" }, types.join(" and"))
         };
-        let (registers, mut bare) = (self.widened(operands), *node);
-        if node.op == Op::Intrinsic && !self.has_register(node.ty) {
-            bare.ty = Type::VOID;
-        }
+        let (bare, registers) = self.on_registers(node, operands);
         let is_legal = |features| self.is_legal_with(features, &bare, &registers);
         if !is_legal(Features::MAX) {
             if let Some(reason) = self.description.reason_for(node.op, &types) {

@@ -3,8 +3,8 @@
 use isel_ir::{Node, Result, Value};
 use isel_nodes::{Access, Flags, Op, Order, Type};
 
-use super::Builder;
 use super::shape::Shape;
+use super::{Builder, Values, gather};
 use crate::{Matching, Symbol};
 
 /// Where and how memory is touched.
@@ -111,13 +111,14 @@ impl Builder<'_> {
         location: Location,
     ) -> Result<Option<(Node, usize)>> {
         let Plan::Single(register, bytes) = self.plan(part, location.access)? else { return Ok(None) };
-        let stand_in = self.undefined(register)?;
+        let mut operands = [self.undefined(register)?; 9];
+        operands[0] = location.address;
         let is_aligned = |count: usize| location.access.align >= self.target.run_alignment(bytes * count as u64);
         let counts = [8, 4, 2].into_iter().filter(|&count| count <= remaining && is_aligned(count));
         for count in counts {
             let (ty, values) = if op == Op::Load { (register, 0) } else { (Type::VOID, count) };
             let node = self.access_node(op, ty, location, bytes, count);
-            if self.is_legal(&node, &[vec![location.address], vec![stand_in; values]].concat()) {
+            if self.is_legal(&node, &operands[..=values]) {
                 return Ok(Some((node, count)));
             }
         }
@@ -138,16 +139,16 @@ impl Builder<'_> {
                 self.reserve(types.length(ty))?;
                 let members =
                     types.members(ty).map(|(member, offset)| self.load_at(self.numeric(member), location, offset));
-                let members = members.collect::<Result<Vec<_>>>()?;
+                let members = gather(members)?;
                 self.parts(ty, &members)
             }
             Plan::Pieces(pieces) => {
                 let pieces = pieces.into_iter().map(|(offset, piece)| self.load_at(piece, location, offset));
-                let pieces = pieces.collect::<Result<Vec<_>>>()?;
+                let pieces = gather(pieces)?;
                 self.join(&pieces, ty)
             }
             Plan::Run(part, count) => {
-                let mut parts = vec![];
+                let mut parts = Values::new();
                 while parts.len() < count as usize {
                     let here = self.offset(location, parts.len() as u64 * types.stored_bytes(part))?;
                     let Some((node, length)) = self.widest_run(Op::Load, part, count as usize - parts.len(), here)?
@@ -197,7 +198,7 @@ impl Builder<'_> {
                         done += 1;
                         continue;
                     };
-                    let mut operands = vec![here.address];
+                    let mut operands = Values::from_slice(&[here.address]);
                     (done..done + length)
                         .try_for_each(|index| self.registers(self.operand(value, index), &mut operands))?;
                     self.push(node, &operands);

@@ -14,8 +14,6 @@ mod range;
 mod shape;
 mod vector;
 
-use std::cell::Cell;
-
 use isel_ir::{Body, Cfg, Error, ErrorKind, Graph, Node, Result, Types, Value};
 use isel_nodes::{Effect, Flags, Op, Type, fold};
 
@@ -24,7 +22,10 @@ pub(crate) use bulk::Source;
 pub use control::Loop;
 pub use memory::Location;
 pub(crate) use numbering::Numbering;
-use shape::Shape;
+pub(crate) use shape::Shapes;
+
+/// A few values, such as the lanes of a vector.
+pub(crate) type Values = smallvec::SmallVec<[Value; 16]>;
 
 /// How deeply rules may call on other rules.
 const MAX_DEPTH: u32 = 200;
@@ -47,8 +48,7 @@ pub struct Builder<'a> {
     /// Whether new nodes run on only some paths through the block of the input, so that others must not reuse them.
     is_conditional: bool,
     depth: u32,
-    /// The shapes of recent types, by their hash.
-    shapes: [Cell<(Type, Shape)>; 32],
+    shapes: &'a Shapes,
     budget: usize,
 }
 
@@ -71,10 +71,10 @@ impl<'a> Builder<'a> {
         types: &'a Types,
         body: &'a Body,
         mut lowered: Lowered,
-        numbering: &'a mut Numbering,
+        (numbering, shapes): &'a mut (Numbering, Shapes),
     ) -> Builder<'a> {
         lowered.reset(body.blocks.len());
-        numbering.forget();
+        numbering.reset(body.graph.nodes().len());
         let (description, budget) = (target.description(), BASE_NODES + GROWTH * body.graph.nodes().len());
         let (place, scope, is_conditional, depth) = Default::default();
         Builder {
@@ -89,7 +89,7 @@ impl<'a> Builder<'a> {
             numbering,
             is_conditional,
             depth,
-            shapes: std::array::from_fn(|_| Cell::new((Type::VOID, Shape::Members))),
+            shapes,
             budget,
         }
     }
@@ -247,7 +247,6 @@ impl<'a> Builder<'a> {
         self.lowered.graph.push(node, operands)
     }
 
-    #[inline]
     pub(crate) fn leaf(&mut self, op: Op, ty: Type, data: u64) -> Value {
         self.numbered(Node::new(op, ty, self.place).with_flags(Flags::FLOATING).with_data(data), &[])
     }
@@ -259,4 +258,13 @@ impl<'a> Builder<'a> {
         }
         Ok(())
     }
+}
+
+#[inline]
+pub(crate) fn gather(values: impl Iterator<Item = Result<Value>>) -> Result<Values> {
+    let mut all = Values::new();
+    for value in values {
+        all.push(value?);
+    }
+    Ok(all)
 }

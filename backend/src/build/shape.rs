@@ -1,12 +1,13 @@
 //! How a value of each type is held in registers, and constants of all types.
 
+use std::cell::Cell;
 use std::hash::BuildHasher;
 
 use isel_ir::{Node, Result, Value};
 use isel_nodes::{Flags, Op, Type, float_bits};
 use rustc_hash::FxBuildHasher;
 
-use super::Builder;
+use super::{Builder, Values, gather};
 use crate::Matching;
 
 /// Except for `Register`, a value is a `Parts` node with the operands given here.
@@ -25,6 +26,15 @@ pub(crate) enum Shape {
     Members,
 }
 
+/// Recent types by their hash, each with its shape and its next wider type.
+pub(crate) struct Shapes([Cell<(Type, Shape, Option<Type>)>; 64]);
+
+impl Default for Shapes {
+    fn default() -> Shapes {
+        Shapes(std::array::from_fn(|_| Cell::new((Type::VOID, Shape::Members, None))))
+    }
+}
+
 impl Builder<'_> {
     #[inline]
     pub(crate) fn has_register(&self, ty: Type) -> bool {
@@ -36,23 +46,37 @@ impl Builder<'_> {
     }
 
     #[inline]
-    pub(crate) fn shape(&self, ty: Type) -> Shape {
-        let slot = &self.shapes[FxBuildHasher.hash_one(ty) as usize % self.shapes.len()];
+    fn recall(&self, ty: Type) -> (Type, Shape, Option<Type>) {
+        let slot = &self.shapes.0[FxBuildHasher.hash_one(ty) as usize % self.shapes.0.len()];
         if slot.get().0 != ty {
-            slot.set((ty, if self.has_register(ty) { Shape::Register } else { self.shape_without_register(ty) }));
+            slot.set((ty, self.find_shape(ty), self.find_wider(ty)));
         }
-        slot.get().1
+        slot.get()
     }
 
-    fn shape_without_register(&self, ty: Type) -> Shape {
-        if ty.is_vector() {
+    #[inline]
+    pub(crate) fn shape(&self, ty: Type) -> Shape {
+        self.recall(ty).1
+    }
+
+    /// The next wider type of the same kind that has a register; for a wide integer, the next power of two.
+    #[inline]
+    pub(crate) fn next_wider(&self, ty: Type) -> Option<Type> {
+        self.recall(ty).2
+    }
+
+    #[cold]
+    fn find_shape(&self, ty: Type) -> Shape {
+        if self.has_register(ty) {
+            Shape::Register
+        } else if ty.is_vector() {
             let divides = |chunk: &Type| {
                 chunk.is_vector() && chunk.element() == ty.element() && ty.lanes().is_multiple_of(chunk.lanes())
             };
             let chunk = self.register_types().filter(divides).max().unwrap_or(ty.element());
             Shape::Chunks(chunk, ty.lanes() / chunk.lanes().max(1))
         } else if ty.is_int() {
-            self.next_wider(ty).map_or(Shape::Halves, Shape::Widened)
+            self.find_wider(ty).map_or(Shape::Halves, Shape::Widened)
         } else if ty.is_float() {
             Shape::Bits
         } else {
@@ -60,8 +84,11 @@ impl Builder<'_> {
         }
     }
 
-    /// The next wider type of the same kind that has a register; for a wide integer, the next power of two.
-    pub(crate) fn next_wider(&self, ty: Type) -> Option<Type> {
+    #[cold]
+    fn find_wider(&self, ty: Type) -> Option<Type> {
+        if !ty.is_int() && !ty.is_float() {
+            return None;
+        }
         let is_wider = |other: &Type| {
             (other.is_int(), other.is_float()) == (ty.is_int(), !ty.is_int()) && other.bits() > ty.bits()
         };
@@ -92,23 +119,25 @@ impl Builder<'_> {
         register: &mut impl FnMut(&mut Self, Type) -> Result<Value>,
     ) -> Result<Value> {
         let types = self.types;
-        let part_types = match self.shape(ty) {
+        let (part, count) = match self.shape(ty) {
             Shape::Register => return register(self, ty),
-            Shape::Widened(wider) => vec![wider],
-            Shape::Halves => vec![ty.half(); 2],
-            Shape::Bits => vec![ty.as_int()],
-            Shape::Chunks(chunk, count) => vec![chunk; count as usize],
+            Shape::Widened(wider) => (wider, 1),
+            Shape::Halves => (ty.half(), 2),
+            Shape::Bits => (ty.as_int(), 1),
+            Shape::Chunks(chunk, count) => (chunk, count as usize),
             Shape::Members => {
                 self.reserve(types.length(ty))?;
-                types.members(ty).map(|(member, _)| self.numeric(member)).collect()
+                let members =
+                    gather(types.members(ty).map(|(member, _)| self.assemble(self.numeric(member), register)))?;
+                return self.parts(ty, &members);
             }
         };
-        let parts = part_types.into_iter().map(|part| self.assemble(part, register)).collect::<Result<Vec<_>>>()?;
+        let parts = gather((0..count).map(|_| self.assemble(part, register)))?;
         self.parts(ty, &parts)
     }
 
     /// Appends the values in registers that make up `value`, in the order of [`Builder::assemble`].
-    pub(crate) fn registers(&self, value: Value, registers: &mut Vec<Value>) -> Result<()> {
+    pub(crate) fn registers(&self, value: Value, registers: &mut Values) -> Result<()> {
         if self.node(value).op != Op::Parts {
             registers.push(value);
             return self.reserve(registers.len() as u64);
@@ -129,7 +158,7 @@ impl Builder<'_> {
         let indices = 0..self.graph().operands(value).len();
         let parts =
             indices.map(|index| self.zip_registers(self.operand(value, index), self.operand(other, index), combine));
-        let parts = parts.collect::<Result<Vec<_>>>()?;
+        let parts = gather(parts)?;
         self.parts(self.ty(value), &parts)
     }
 
@@ -150,7 +179,7 @@ impl Builder<'_> {
     pub(crate) fn scalar_or_splat(&mut self, ty: Type, bytes: &[u8], fill: u8) -> Result<Value> {
         if ty.is_vector() {
             let lane = self.scalar_or_splat(ty.element(), bytes, fill)?;
-            return self.vector(ty, &vec![lane; ty.lanes() as usize]);
+            return self.vector(ty, &Values::from_elem(lane, ty.lanes() as usize));
         }
         let mut offset = 0;
         self.assemble(ty, &mut |builder, part| {

@@ -3,16 +3,29 @@
 use isel_ir::{Node, Result, Value};
 use isel_nodes::{Op, Type};
 
-use super::Builder;
 use super::shape::Shape;
+use super::{Builder, Values, gather};
 use crate::Matching;
 
 impl Builder<'_> {
+    /// The lanes of a vector that was made from them.
+    #[inline]
+    fn given_lanes(&self, vector: Value) -> Option<&[Value]> {
+        let node = self.node(vector);
+        let parts = self.graph().operands_of(node);
+        (matches!(node.op, Op::Parts | Op::BuildVector) && parts.len() == node.ty.lanes() as usize).then_some(parts)
+    }
+
+    #[inline]
     pub(crate) fn lane(&mut self, vector: Value, index: u32) -> Result<Value> {
-        let (ty, parts) = (self.ty(vector), self.graph().operands(vector));
-        if matches!(self.node(vector).op, Op::Parts | Op::BuildVector) && parts.len() == ty.lanes() as usize {
-            return Ok(parts[index as usize]);
+        match self.given_lanes(vector) {
+            Some(lanes) => Ok(lanes[index as usize]),
+            None => self.packed_lane(vector, index),
         }
+    }
+
+    fn packed_lane(&mut self, vector: Value, index: u32) -> Result<Value> {
+        let ty = self.ty(vector);
         match self.shape(ty) {
             Shape::Chunks(chunk, _) => {
                 self.lane(self.operand(vector, (index / chunk.lanes()) as usize), index % chunk.lanes())
@@ -22,15 +35,18 @@ impl Builder<'_> {
         }
     }
 
-    pub(crate) fn lanes(&mut self, vector: Value) -> Result<Vec<Value>> {
-        (0..self.ty(vector).lanes()).map(|index| self.lane(vector, index)).collect()
+    pub(crate) fn lanes(&mut self, vector: Value) -> Result<Values> {
+        match self.given_lanes(vector) {
+            Some(lanes) => Ok(Values::from_slice(lanes)),
+            None => gather((0..self.ty(vector).lanes()).map(|index| self.packed_lane(vector, index))),
+        }
     }
 
     pub(crate) fn vector(&mut self, ty: Type, lanes: &[Value]) -> Result<Value> {
         match self.shape(ty) {
             Shape::Chunks(chunk, _) if chunk.is_vector() => {
                 let chunks = lanes.chunks(chunk.lanes() as usize).map(|lanes| self.vector(chunk, lanes));
-                let chunks = chunks.collect::<Result<Vec<_>>>()?;
+                let chunks = gather(chunks)?;
                 self.parts(ty, &chunks)
             }
             Shape::Chunks(..) => self.parts(ty, lanes),
@@ -51,7 +67,7 @@ impl Builder<'_> {
     /// Builds or takes apart a vector in a register by way of its bits.
     pub(super) fn through_bits(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
         let bits = operands.iter().map(|&operand| self.bitcast(operand, self.ty(operand).as_int()));
-        let (bits, width) = (bits.collect::<Result<Vec<_>>>()?, node.ty.bits());
+        let (bits, width) = (gather(bits)?, node.ty.bits());
         let result = match node.op {
             Op::BuildVector => self.join(&bits, node.ty.as_int())?,
             _ => self.field(bits[0], node.data as u32 * width, width)?,
@@ -61,7 +77,7 @@ impl Builder<'_> {
 
     /// Applies a node to each chunk, if all its vectors are cut alike, and else to each lane.
     pub(super) fn lane_by_lane(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
-        let mut parts = operands.to_vec();
+        let mut parts = Values::from_slice(operands);
         if let Shape::Chunks(chunk, count) = self.shape(node.ty)
             && chunk.is_vector()
             && operands
@@ -72,7 +88,7 @@ impl Builder<'_> {
                 parts.iter_mut().zip(operands).for_each(|(part, &operand)| *part = self.operand(operand, index));
                 self.like(node, node.op, chunk, &parts)
             });
-            let chunks = chunks.collect::<Result<Vec<_>>>()?;
+            let chunks = gather(chunks)?;
             return self.parts(node.ty, &chunks);
         }
         let mut scalar = *node;
@@ -83,7 +99,7 @@ impl Builder<'_> {
             }
             self.reserve(0).and_then(|()| self.build(scalar, &parts))
         });
-        let lanes = lanes.collect::<Result<Vec<_>>>()?;
+        let lanes = gather(lanes)?;
         self.vector(node.ty, &lanes)
     }
 
@@ -130,7 +146,7 @@ impl Builder<'_> {
             }
             _ => self.undefined(ty.element()),
         });
-        let lanes = lanes.collect::<Result<Vec<_>>>()?;
+        let lanes = gather(lanes)?;
         self.vector(ty, &lanes)
     }
 }

@@ -6,7 +6,7 @@ use isel_nodes::{Access, Effect, Flags, Op, Type};
 use super::Lowering;
 use super::math::is_transcendental;
 use super::pointer::Memory;
-use crate::build::Source;
+use crate::build::{Source, gather};
 use crate::{Call, Location, Matching};
 
 impl Lowering<'_, '_> {
@@ -143,7 +143,7 @@ impl Lowering<'_, '_> {
                     (specific, space) if is_pure && space != 0 => builder.cast_address(specific, space, 0),
                     _ => Ok(operand),
                 });
-                let operands = visible.collect::<Result<Vec<_>>>()?;
+                let operands = gather(visible)?;
                 builder.intrinsic(node.data as usize, ty, &operands)
             }
             (Op::Parts, _) if ty.is_vector() => builder.vector(ty, &operands),
@@ -157,7 +157,7 @@ impl Lowering<'_, '_> {
             (Op::Reduce, [start @ .., vector]) => {
                 let (step, lanes) = (
                     Node::new(Op::ALL[node.data as usize], ty, node.place).with_flags(node.flags),
-                    [start, &builder.lanes(*vector)?].concat(),
+                    [start, &builder.lanes(*vector)?[..]].concat(),
                 );
                 lanes[1..].iter().try_fold(lanes[0], |total, &lane| builder.build(step, &[total, lane]))
             }

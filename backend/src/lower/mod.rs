@@ -13,6 +13,7 @@ use isel_ir::{Body, Graph, Module, Passing, Result, Value};
 use isel_nodes::Op;
 
 use crate::Builder;
+use crate::build::{Values, gather};
 use crate::lowered::END;
 use control::{BlockState, Incoming};
 pub use math::MathLibrary;
@@ -134,7 +135,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn values(&mut self, sources: &[Value]) -> Result<Vec<Value>> {
-        sources.iter().map(|&source| self.value(source)).collect()
+    fn values(&mut self, sources: &[Value]) -> Result<Values> {
+        gather(sources.iter().map(|&source| self.value(source)))
     }
 }

@@ -34,6 +34,10 @@ impl<'m, 'a> Preparer<'m, 'a> {
         self.transform(index, body)
     }
 
+    pub fn has_read(&self, callee: usize) -> bool {
+        self.callees.contains_key(&callee)
+    }
+
     fn transform(&mut self, index: usize, body: &mut Body) -> Result<()> {
         self.inline(index, body)?;
         // A target without calls has a slow stack too, and a small one.

@@ -19,8 +19,6 @@ define internal ptx_kernel void @kernel() {
 ; .version 6.3
 ; .target sm_50
 ; .address_size 64
-; .visible .func helper();
-; .entry kernel();
 ; .visible .entry launch();
 ; .visible .func other();
 ; .visible .global .align 4 .u8 counts[8];

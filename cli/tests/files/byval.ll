@@ -21,9 +21,6 @@ define ptx_kernel void @written(ptr byval([2 x i32]) align 8 %v, i64 %i, i8 %n) 
 ; .version 7.0
 ; .target sm_80
 ; .address_size 64
-; .extern .func callee(
-;     .param .b32 _param0,
-;     .param .align 8 .b8 _param1[8]);
 ; .visible .entry read(
 ;     .param .align 4 .b8 _param0[16],
 ;     .param .u64 _param1,
@@ -41,6 +38,9 @@ define ptx_kernel void @written(ptr byval([2 x i32]) align 8 %v, i64 %i, i8 %n) 
 ;     st.global.b32 [%rd3], %r1;
 ;     ret;
 ; }
+; .extern .func callee(
+;     .param .b32 _param0,
+;     .param .align 8 .b8 _param1[8]);
 ; .visible .entry written(
 ;     .param .align 8 .b8 _param0[8],
 ;     .param .u64 _param1,

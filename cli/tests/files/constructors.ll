@@ -9,7 +9,6 @@ define internal void @set_up() {
 ; .version 6.0
 ; .target sm_70
 ; .address_size 64
-; .func set_up();
 ; .func set_up()
 ; {
 ;     ret;

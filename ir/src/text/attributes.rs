@@ -41,9 +41,20 @@ impl<'a> Parser<'a, '_> {
     /// The words such as `nsw` and `fast` that follow an opcode.
     #[inline]
     pub(super) fn flags(&mut self) -> Flags {
+        if self.may_be_flag() { self.some_flags() } else { Flags::empty() }
+    }
+
+    /// Rules out the common types, which follow the flags.
+    #[inline(always)]
+    fn may_be_flag(&self) -> bool {
+        let start = (self.peek(), self.ahead(1));
+        !matches!(start, (b'i', b'0'..=b'9') | (b'f', b'l') | (b'd', b'o') | (b'p' | b'<' | b'h', _))
+    }
+
+    #[inline(never)]
+    fn some_flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
-        // The test keeps the common types, which follow the flags, out of the loop.
-        while !matches!((self.peek(), self.ahead(1)), (b'i', b'0'..=b'9') | (b'f', b'l') | (b'd', b'o') | (b'p', _)) {
+        while self.may_be_flag() {
             let word = self.word();
             flags |= match word {
                 b"nuw" => Flags::NUW,
@@ -124,8 +135,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads the attributes of a parameter or a result into `parameter`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn parameter_attributes(&mut self, parameter: &mut Parameter) -> Result<()> {
+        self.eat_word("noundef");
+        if matches!(self.peek(), b'a'..=b'z' | b'"') { self.other_attributes(parameter) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn other_attributes(&mut self, parameter: &mut Parameter) -> Result<()> {
         while matches!(self.peek(), b'a'..=b'z' | b'"') {
             let word = self.word();
             let passing = match word {

@@ -43,7 +43,8 @@ impl<'a> FunctionParser<'a, '_> {
     pub fn call(&mut self, place: u32) -> Result<Option<Value>> {
         let mut node = Node::new(Op::Call, Type::VOID, place).with_flags(self.flags());
         let mut result = Parameter::default();
-        if !matches!(self.word(), b"float" | b"double" | b"i32" | b"void") {
+        self.eat_word("noundef");
+        if self.peek() != b'<' && !matches!(self.word(), b"float" | b"double" | b"i32" | b"void") {
             self.convention()?;
             self.parameter_attributes(&mut result)?;
             self.address_space()?;

@@ -7,6 +7,23 @@ use super::instruction::{cast_op, integer_op};
 use crate::assemble::result_type;
 use crate::{Composite, Error, Node, Result, Value};
 
+/// The value of up to 32 hexadecimal digits.
+fn hex(digits: &[u8]) -> Option<u128> {
+    // A table has no branch to mispredict between digits and letters.
+    static VALUES: [u8; 256] = {
+        let (mut table, mut value) = ([u8::MAX; 256], 0);
+        while value < 16 {
+            let digit = b"0123456789abcdef"[value as usize];
+            (table[digit as usize], table[digit.to_ascii_uppercase() as usize]) = (value, value);
+            value += 1;
+        }
+        table
+    };
+    let values = digits.iter().map(|&digit| VALUES[digit as usize]);
+    let (bits, seen) = values.fold((0, 0), |(bits, seen), value| (bits << 4 | u128::from(value), seen | value));
+    (seen < 16 && (1..=32).contains(&digits.len())).then_some(bits)
+}
+
 impl Parser<'_, '_> {
     pub(super) fn typed_constant(&mut self) -> Result<Value> {
         let ty = self.ty()?;
@@ -27,7 +44,11 @@ impl Parser<'_, '_> {
         self.nested(|parser| parser.other_constant(ty, place))
     }
 
+    #[inline(never)]
     fn other_constant(&mut self, ty: Type, place: u32) -> Result<Value> {
+        if ty.is_float() && matches!(self.peek(), b'0'..=b'9' | b'-' | b'+') {
+            return self.float(ty, place);
+        }
         let word = self.word();
         let value = match (self.peek(), word) {
             (b'@', _) if ty.is_pointer() => {
@@ -36,9 +57,7 @@ impl Parser<'_, '_> {
                 return Ok(self.leaf(Op::Symbol, ty, index.into(), place));
             }
             (b'[' | b'{' | b'<', _) => return self.aggregate(ty, place),
-            (b'0'..=b'9' | b'-' | b'+', _) | (_, [b'f', b'0', b'x', ..]) if ty.is_float() => {
-                return self.float(ty, place);
-            }
+            (_, [b'f', b'0', b'x', ..]) if ty.is_float() => return self.float(ty, place),
             (b'0'..=b'9' | b'-', _) | (_, [b'u' | b's', b'0', b'x', ..]) if ty.is_int() => self.wide_int(ty, place)?,
             (_, b"true" | b"false") if ty == Type::I1 => self.leaf(Op::Const, ty, (word == b"true").into(), place),
             (_, b"null") if ty.is_pointer() => self.leaf(Op::Const, ty, 0, place),
@@ -80,35 +99,35 @@ impl Parser<'_, '_> {
     }
 
     fn float(&mut self, ty: Type, place: u32) -> Result<Value> {
-        let rest = self.rest();
-        let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
-        let text = str::from_utf8(&rest[..length]).unwrap_or_default();
+        let (start, mut length) = (self.lexer, self.word().len());
+        if self.ahead(length) == b'+' {
+            length += 1 + self.word_from(length + 1).len();
+        }
+        let (token, is_negative) = (&self.rest()[..length], self.peek() == b'-');
         let (sign, least_normal) = (1u128 << (ty.bits() - 1), 1u128 << ty.fraction_bits());
-        let special = |fraction: u128| (sign - least_normal) | fraction | if text.starts_with('-') { sign } else { 0 };
-        let hex = |digits: &str| u128::from_str_radix(digits, 16).ok();
+        let special = |fraction: u128| (sign - least_normal) | fraction | if is_negative { sign } else { 0 };
         let exact = |value: f64| is_exact_float(ty, value).then(|| float_bits(ty, value));
-        let start = self.lexer;
         self.advance(length);
-        let bits = match (text.as_bytes(), ty) {
+        let bits = match (token, ty) {
             ([b'0', b'x', b'H', ..], Type::F16) | ([b'0', b'x', b'R', ..], Type::BF16) | ([b'f', ..], _) => {
-                hex(&text[3..])
+                hex(&token[3..])
             }
-            ([b'0', b'x', b'L', ..], Type::F128) => hex(&text[3..]).map(|bits| bits.rotate_left(64)),
-            ([b'0', b'x', ..], _) if !text.contains(['p', 'P']) => {
-                u64::from_str_radix(&text[2..], 16).ok().and_then(|bits| exact(f64::from_bits(bits)))
+            ([b'0', b'x', b'L', ..], Type::F128) => hex(&token[3..]).map(|bits| bits.rotate_left(64)),
+            ([b'0', b'x', digits @ ..], _) if let Some(bits) = hex(digits) => {
+                u64::try_from(bits).ok().and_then(|bits| exact(f64::from_bits(bits)))
             }
             ([_, b'i', b'n', b'f'], _) => Some(special(0)),
             ([_, b'q', b'n', b'a', b'n'], _) => Some(special(least_normal / 2)),
             ([_, b'n', b'a', b'n'] | [_, b's', b'n', b'a', b'n'], _) => {
                 self.expect(b'(')?;
-                let payload = str::from_utf8(self.take_word()).ok().and_then(|word| hex(word.strip_prefix("0x")?));
+                let payload = self.take_word().strip_prefix(b"0x").and_then(hex);
                 self.expect(b')')?;
                 let quiet = if length == 4 { least_normal / 2 } else { 0 };
                 payload.filter(|&payload| payload < least_normal / 2).map(|payload| special(payload | quiet))
             }
-            _ if !text.contains('.') => None,
-            (_, Type::F128) => parse_float(ty, text),
-            _ => text.parse().ok().and_then(exact).or_else(|| parse_float(ty, text)),
+            _ => str::from_utf8(token).ok().filter(|_| token.contains(&b'.')).and_then(|text| {
+                text.parse().ok().filter(|_| ty != Type::F128).and_then(exact).or_else(|| parse_float(ty, text))
+            }),
         };
         match bits.filter(|bits| bits.unbounded_shr(ty.bits()) == 0) {
             Some(bits) if ty.bits() <= 64 => Ok(self.leaf(Op::Const, ty, bits as u64, place)),

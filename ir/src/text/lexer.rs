@@ -15,6 +15,17 @@ static IS_WORD: [bool; 256] = {
     table
 };
 
+/// The bytes that are space, or may start a comment.
+static MAY_BE_SPACE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b' ' | b'\n' | b'\t' | b'\r' | b';' | b'/');
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
     pub text: &'a [u8],
@@ -51,17 +62,14 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves past a token of `length` bytes and the space after it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        let mut at = self.at + length;
-        loop {
-            match self.text.get(at) {
-                Some(b' ' | b'\n' | b'\t' | b'\r') => at += 1,
-                Some(b';' | b'/') if let Some(end) = comment_end(self.text, at) => at = end,
-                _ => break,
-            }
-        }
-        self.at = at;
+        let end = self.at + length;
+        self.at = match self.text.get(end..end + 2) {
+            Some(&[b' ', next]) if !MAY_BE_SPACE[next as usize] => end + 1,
+            Some(&[next, _]) if !MAY_BE_SPACE[next as usize] => end,
+            _ => skip_space(self.text, end),
+        };
     }
 
     #[inline]
@@ -110,7 +118,7 @@ impl<'a> Lexer<'a> {
         word
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat_word(&mut self, word: &str) -> bool {
         let found = self.rest().starts_with(word.as_bytes()) && !IS_WORD[self.ahead(word.len()) as usize];
         if found {
@@ -119,9 +127,14 @@ impl<'a> Lexer<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
-        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected_word(word)) }
+    }
+
+    #[cold]
+    fn expected_word(&self, word: &str) -> Error {
+        self.expected(&format!("`{word}`"))
     }
 
     /// The value and the length of the digits so far ahead. At most 19 are read, so the value cannot overflow.
@@ -215,6 +228,20 @@ fn find_any(text: &[u8], wanted: [u8; 5]) -> Option<usize> {
     text[skipped..].iter().position(|&byte| is_wanted(byte)).map(|index| skipped + index)
 }
 
+#[inline(never)]
+fn skip_space(text: &[u8], mut at: usize) -> usize {
+    loop {
+        at = match text.get(at..).unwrap_or_default() {
+            [b'\n', b' ', b' ', ..] => at + 3,
+            // The comment after a label is far to the right.
+            rest @ [b' ', ..] if rest.starts_with(b"        ") => at + 8,
+            [b' ' | b'\n' | b'\t' | b'\r', ..] => at + 1,
+            [b';' | b'/', ..] if let Some(end) = comment_end(text, at) => end,
+            _ => return at,
+        };
+    }
+}
+
 fn comment_end(text: &[u8], at: usize) -> Option<usize> {
     match &text[at..] {
         [b';', rest @ ..] => Some(at + 1 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())),
@@ -224,7 +251,7 @@ fn comment_end(text: &[u8], at: usize) -> Option<usize> {
 }
 
 fn unescape(raw: &[u8]) -> Text<'_> {
-    if !raw.contains(&b'\\') {
+    if memchr::memchr(b'\\', raw).is_none() {
         return Cow::Borrowed(raw);
     }
     let hex = |digit: &u8| char::from(*digit).to_digit(16);

@@ -29,15 +29,20 @@ impl<'a> Locals<'a> {
     }
 
     /// The entry for a name; `Value::NONE` in a new one.
-    #[inline]
+    #[inline(always)]
     pub fn slot(&mut self, local: Local<'a>) -> &mut Value {
         match local {
+            Local::Number(number) if number < self.numbered.len() as u64 => &mut self.numbered[number as usize],
+            _ => self.other_slot(local),
+        }
+    }
+
+    #[inline(never)]
+    fn other_slot(&mut self, local: Local<'a>) -> &mut Value {
+        match local {
             Local::Number(number) if number < self.table_limit => {
-                let index = number as usize;
-                if index >= self.numbered.len() {
-                    self.numbered.resize(index + 64, Value::NONE);
-                }
-                &mut self.numbered[index]
+                self.numbered.resize((number + 64).min(self.table_limit) as usize, Value::NONE);
+                &mut self.numbered[number as usize]
             }
             _ => self.others.entry(local).or_insert(Value::NONE),
         }

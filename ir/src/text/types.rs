@@ -3,23 +3,55 @@ use isel_nodes::Type;
 use super::Parser;
 use crate::{Composite, Error, Result};
 
+/// The type that `text` starts with and its length, if it is one of the usual scalars.
+#[inline(always)]
+fn usual_scalar(text: &[u8; 8]) -> Option<(Type, usize)> {
+    const fn ends(byte: u8) -> bool {
+        matches!(byte, b' ' | b',' | b'>' | b'\n')
+    }
+    Some(match *text {
+        [b'i', b'3', b'2', end, ..] if ends(end) => (Type::I32, 3),
+        [b'i', b'6', b'4', end, ..] if ends(end) => (Type::I64, 3),
+        [b'i', b'1', b'6', end, ..] if ends(end) => (Type::I16, 3),
+        [b'i', b'1', end, ..] if ends(end) => (Type::I1, 2),
+        [b'i', b'8', end, ..] if ends(end) => (Type::I8, 2),
+        [b'f', b'l', b'o', b'a', b't', end, ..] if ends(end) => (Type::F32, 5),
+        [b'd', b'o', b'u', b'b', b'l', b'e', end, ..] if ends(end) => (Type::F64, 6),
+        [b'l', b'a', b'b', b'e', b'l', b' ', ..] => (Type::LABEL, 5),
+        _ => return None,
+    })
+}
+
 impl Parser<'_, '_> {
     #[inline]
     pub(super) fn ty(&mut self) -> Result<Type> {
-        let (ty, length) = match self.rest() {
-            [b'i', b'3', b'2', b' ' | b',', ..] => (Type::I32, 3),
-            [b'i', b'6', b'4', b' ' | b',', ..] => (Type::I64, 3),
-            [b'f', b'l', b'o', b'a', b't', b' ' | b',', ..] => (Type::F32, 5),
-            [b'd', b'o', b'u', b'b', b'l', b'e', b' ' | b',', ..] => (Type::F64, 6),
-            _ => (self.other_type()?, 0),
+        let ty = match self.rest().first_chunk().and_then(usual_scalar) {
+            Some((ty, length)) => {
+                self.advance(length);
+                ty
+            }
+            None => self.other_type()?,
         };
-        self.advance(length);
         if matches!(self.peek(), b'*' | b'(' | b'a') { self.suffixed(ty) } else { Ok(ty) }
     }
 
+    /// A short vector of a usual scalar, spaced as LLVM prints it.
+    fn usual_vector(&self) -> Option<(Type, usize)> {
+        let (lanes @ 1..=255, digits) = self.digits_from(1)? else { return None };
+        let rest = self.rest()[1 + digits..].strip_prefix(b" x ")?;
+        let (element, length) = usual_scalar(rest.first_chunk()?)?;
+        (rest[length] == b'>' && element != Type::LABEL).then(|| (element.vector(lanes as u32), digits + length + 5))
+    }
+
+    #[inline(never)]
     fn other_type(&mut self) -> Result<Type> {
-        let place = self.place();
-        let word = self.word();
+        if self.peek() == b'<'
+            && let Some((ty, length)) = self.usual_vector()
+        {
+            self.advance(length);
+            return Ok(ty);
+        }
+        let (place, word) = (self.place(), self.word());
         let ty = match word {
             b"ptr" => {
                 self.advance(word.len());
@@ -93,6 +125,7 @@ impl Parser<'_, '_> {
     }
 
     /// The rest of a function type, or of a pointer type of the older kind.
+    #[inline(never)]
     fn suffixed(&mut self, mut ty: Type) -> Result<Type> {
         loop {
             let place = self.place();

@@ -7,26 +7,28 @@ use super::function;
 use crate::Nvptx;
 use crate::description::feature;
 
-/// Declares each alias in `head`, and defines it in `bodies`.
-pub(super) fn all(target: &Nvptx, is_used: &mut [bool], head: &mut Vec<u8>, bodies: &mut Vec<u8>) -> Result<()> {
+pub(super) fn declaration(target: &Nvptx, index: usize, out: &mut Vec<u8>) -> Result<()> {
+    let (module, global) = (target.module, &target.module.globals[index]);
+    match module.aliasee(index) {
+        Some(aliasee) if module.function(aliasee).is_some_and(|function| function.has_body()) => {
+            function::declaration(target, index, aliasee, out)
+        }
+        Some(_) => Err(Error::invalid(global.place, "an alias must name a function that is defined")),
+        None if global.linkage == Linkage::Internal => Ok(()),
+        None => Err(Error::unsupported(
+            global.place,
+            "PTX cannot export a second name for a variable; make this alias internal",
+        )),
+    }
+}
+
+/// Defines each alias that has been declared, after the functions.
+pub(super) fn definitions(target: &Nvptx, is_declared: &[bool], bodies: &mut Vec<u8>) -> Result<()> {
     let module = target.module;
     let is_strong = |index: usize| matches!(module.globals[index].linkage, Linkage::External | Linkage::Internal);
-    for (index, global) in
-        module.globals.iter().enumerate().filter(|(_, global)| matches!(global.kind, GlobalKind::Alias(_)))
-    {
-        let aliasee = match target.module.aliasee(index) {
-            _ if global.is_from_library && !is_used[index] => continue,
-            Some(aliasee) if module.function(aliasee).is_some_and(|function| function.has_body()) => aliasee,
-            Some(_) => return Err(Error::invalid(global.place, "an alias must name a function that is defined")),
-            None if global.linkage == Linkage::Internal => continue,
-            None => {
-                return Err(Error::unsupported(
-                    global.place,
-                    "PTX cannot export a second name for a variable; make this alias internal",
-                ));
-            }
-        };
-        function::declaration(target, index, aliasee, head)?;
+    for (index, global) in module.globals.iter().enumerate() {
+        let is_wanted = is_declared[index] && matches!(global.kind, GlobalKind::Alias(_));
+        let Some(aliasee) = is_wanted.then(|| module.aliasee(index)).flatten() else { continue };
         if is_strong(index) && is_strong(aliasee) && !target.is_kernel(aliasee) {
             target.require(feature::HAS_ALIASES, global.place, "an alias")?;
             bodies
@@ -40,7 +42,6 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], head: &mut Vec<u8>, bodi
             let mut pipeline = Pipeline::new(module, target);
             pipeline.math = Some(super::LIBDEVICE);
             let (lowered, code) = pipeline.compile(aliasee)?;
-            code.globals().for_each(|global| is_used[global] = true);
             function::definition_as(target, index, aliasee, lowered, code, bodies)?;
         }
     }

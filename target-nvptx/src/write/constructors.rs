@@ -6,7 +6,7 @@
 use isel_backend::{Append, Pipeline};
 use isel_ir::{Environment, Error, GlobalKind, Module, Result};
 
-use super::{function, variable};
+use super::{Declarations, function};
 use crate::Nvptx;
 use crate::annotations::Annotations;
 use crate::names::{Names, fingerprint};
@@ -15,7 +15,7 @@ use crate::names::{Names, fingerprint};
 const LISTS: [(&str, &str, &str); 2] =
     [("llvm.global_ctors", "init", include_str!("init.ll")), ("llvm.global_dtors", "fini", include_str!("fini.ll"))];
 
-pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Result<()> {
+pub(super) fn all(target: &Nvptx, declarations: &mut Declarations, out: &mut Vec<u8>) -> Result<()> {
     let (module, constants) = (target.module, &target.module.constants);
     for (name, word, kernel) in LISTS {
         let Some(list) = module.find(name).map(|index| &module.globals[index]) else { continue };
@@ -28,7 +28,7 @@ pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Re
             let priority = constants.constant(priority).filter(|_| target.module.aliasee(function).is_some());
             let priority =
                 priority.ok_or_else(|| Error::invalid(list.place, "each entry is a priority and a function"))?;
-            is_used[function] = true;
+            declarations.add(&[function], out)?;
             let function = target.names.global(function);
             out.text(".visible .const .align 8 .u64 __").text(word).text("_array_object_").text(function).text("_");
             out.hex(stamp.wrapping_add(position), 16).text("_").number(priority).text(" = ").text(function).text(";\n");
@@ -47,7 +47,7 @@ fn support(outer: &Nvptx, text: &str, out: &mut Vec<u8>) -> Result<()> {
     let (module, &Nvptx { options, chip, settings, .. }) = (&module, outer);
     let target =
         Nvptx { module, options, chip, settings, annotations: Annotations::new(module), names: Names::new(module) };
-    variable::all(&target, &mut vec![false; module.globals.len()], out)?;
+    Declarations::new(&target).of_program(out)?;
     let (mut pipeline, kernel) = (Pipeline::new(module, &target), module.globals.len() - 1);
     let (lowered, code) = pipeline.compile(kernel)?;
     function::definition(&target, kernel, lowered, code, out)

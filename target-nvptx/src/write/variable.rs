@@ -11,7 +11,7 @@ use crate::{Nvptx, space};
 const HANDLES: [(&str, &str); 3] = [("texture", ".texref"), ("surface", ".surfref"), ("sampler", ".samplerref")];
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+pub(super) enum State {
     Waiting,
     /// Its dependencies are being written.
     Open,
@@ -19,45 +19,45 @@ enum State {
     Written,
 }
 
-/// Writes every variable, and marks the globals that initialisers name.
-pub(super) fn all(target: &Nvptx, is_used: &mut [bool], out: &mut Vec<u8>) -> Result<()> {
-    let globals = &target.module.globals;
-    let variable =
-        |index: usize| if let GlobalKind::Variable(variable) = &globals[index].kind { Some(variable) } else { None };
-    let mut states = vec![State::Waiting; globals.len()];
+/// Writes `root` if it is a variable that is still waiting, and adds the globals that initialisers name to `named`.
+pub(super) fn with_dependencies(
+    target: &Nvptx,
+    root: usize,
+    states: &mut [State],
+    named: &mut Vec<usize>,
+    out: &mut Vec<u8>,
+) -> Result<()> {
     // Each open variable, with its image and how many of its relocations have been followed.
     let mut stack: Vec<(usize, &Variable, Image, usize)> = vec![];
-    for root in 0..globals.len() {
-        let mut next = Some(root);
-        while let Some(index) = next {
-            let global = &globals[index];
-            match (variable(index), states[index]) {
-                _ if global.name.starts_with(b"llvm.") || global.is_from_library && !is_used[index] => {}
-                (Some(variable), State::Waiting) => {
-                    let image = variable.initializer.map(|value| Image::of(target.module, value)).transpose()?;
-                    stack.push((index, variable, image.unwrap_or_default(), 0));
-                    states[index] = State::Open;
-                }
-                (Some(variable), State::Open) => {
-                    if let Some((_, _, image, _)) = stack.iter().rfind(|open| open.0 == index) {
-                        declare(target, index, variable, image, false, out)?;
-                    }
-                    states[index] = State::Declared;
-                }
-                _ => {}
+    let mut next = Some(root);
+    while let Some(index) = next {
+        let global = &target.module.globals[index];
+        match (&global.kind, states[index]) {
+            _ if global.name.starts_with(b"llvm.") => {}
+            (GlobalKind::Variable(variable), State::Waiting) => {
+                let image = variable.initializer.map(|value| Image::of(target.module, value)).transpose()?;
+                stack.push((index, variable, image.unwrap_or_default(), 0));
+                states[index] = State::Open;
             }
-            next = loop {
-                let Some((index, variable, image, followed)) = stack.last_mut() else { break None };
-                if let Some(relocation) = image.relocations.get(*followed) {
-                    *followed += 1;
-                    is_used[relocation.global] = true;
-                    break Some(relocation.global);
+            (GlobalKind::Variable(variable), State::Open) => {
+                if let Some((_, _, image, _)) = stack.iter().rfind(|open| open.0 == index) {
+                    declare(target, index, variable, image, false, out)?;
                 }
-                declare(target, *index, variable, image, variable.initializer.is_some(), out)?;
-                states[*index] = State::Written;
-                stack.pop();
-            };
+                states[index] = State::Declared;
+            }
+            _ => {}
         }
+        next = loop {
+            let Some((index, variable, image, followed)) = stack.last_mut() else { break None };
+            if let Some(relocation) = image.relocations.get(*followed) {
+                *followed += 1;
+                named.push(relocation.global);
+                break Some(relocation.global);
+            }
+            declare(target, *index, variable, image, variable.initializer.is_some(), out)?;
+            states[*index] = State::Written;
+            stack.pop();
+        };
     }
     Ok(())
 }
