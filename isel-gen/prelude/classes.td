@@ -123,6 +123,8 @@ class Inst<dag results, dag operands, string asm, dag pattern = ?> {
   // Operands that the assembly string or the encoding leaves out on purpose.
   list<string> Unprinted = [];
   list<string> Unencoded = [];
+  // Operands of which the encoding holds only some bits.
+  list<string> Shortened = [];
   // The fields of the encoding that hold signed numbers. The encoding is a field `bits<N> Inst`, if there is one.
   list<string> Signed = [];
 }

@@ -144,6 +144,13 @@ pub struct Placed {
     pub runs: Vec<Run>,
 }
 
+impl Placed {
+    /// The bits of the number that are encoded.
+    pub fn held(&self) -> u64 {
+        self.runs.iter().fold(0, |all, run| all | (u64::MAX >> (u64::BITS - run.length)) << run.from)
+    }
+}
+
 /// Adjacent bits of a number that are adjacent in the encoding too.
 #[derive(PartialEq)]
 pub struct Run {
@@ -240,6 +247,24 @@ impl Expr {
             Expr::Not(inner) => inner.depends_on_uses(),
             Expr::Op(_, operands) | Expr::Hook(_, operands) => operands.iter().any(Expr::depends_on_uses),
             _ => false,
+        }
+    }
+
+    /// Adds the numbers at which its answer is likely to change: those that it holds, their neighbours and negations.
+    pub(crate) fn add_landmarks(&self, target: &Target, numbers: &mut Vec<u64>) {
+        let mut all =
+            |parts: &mut dyn Iterator<Item = &Expr>| parts.for_each(|part| part.add_landmarks(target, numbers));
+        match self {
+            Expr::Not(inner) => inner.add_landmarks(target, numbers),
+            Expr::Op(_, operands) => all(&mut operands.iter()),
+            Expr::HasCase(modifier) => all(&mut target.modifiers[*modifier].cases.iter().flat_map(|case| &case.0)),
+            Expr::Int(number) => {
+                let near = [-1, 0, 1].map(|step| number.wrapping_add(step) as u64);
+                for number in near.into_iter().chain(near.map(u64::wrapping_neg)) {
+                    numbers.extend((!numbers.contains(&number)).then_some(number));
+                }
+            }
+            _ => {}
         }
     }
 

@@ -44,6 +44,7 @@ class Clause : Cf<(ins Number:$address, Number:$more), " @$address"> {
   let Unprinted = ["more"];
 }
 def CF_TEX : Clause {
+  let Shortened = ["more"];
   let Inst{23...0} = address;
   let Inst{47...42} = more{5...0};
   let Inst{61...54} = 1;
@@ -53,6 +54,7 @@ def CF_TEX : Clause {
 class AluClause<int code> : Clause {
   bits<2> first_lock_lines;
   bits<2> second_lock_lines;
+  let Shortened = ["address"];
   let Inst{21...0} = address{21...0};
   let Inst{31...30} = first_lock_lines;
   let Inst{33...32} = second_lock_lines;

@@ -81,6 +81,7 @@ class Op2<int code, Unit unit = any_slot>
 }
 class Op3<int code, Unit unit = any_slot>
     : Inst<(outs Channel:$d), (ins Word:$a, Word:$b, Word:$c), NAME # " $d, $a, $b, $c">, Alu<unit> {
+  let Shortened = ["a", "b", "c"];
   let Inst{12...0} = a{12...0};
   let Inst{25...13} = b{12...0};
   let Inst{44...32} = c{12...0};

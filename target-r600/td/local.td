@@ -1,6 +1,7 @@
 // Local memory. An operation that gives a value leaves it in a queue, from which a move takes it.
 
 class Lds<int operation, dag operands, string sources> : Inst<(outs), operands, NAME # " " # sources>, Alu<slot_x> {
+  let Shortened = ["a", "b", "c"];
   let Inst{11...0} = a{11...0};
   let Inst{49...45} = 0x11;
   let Inst{58...53} = operation;

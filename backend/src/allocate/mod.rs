@@ -56,16 +56,47 @@ pub struct Allocated {
 
 const CLASSES: [RegClass; 3] = [RegClass::Int, RegClass::Float, RegClass::Vector];
 
+/// The classes that one run of regalloc2 allocates. To it, the registers of the others are not there.
+#[derive(Clone, Copy)]
+struct Group {
+    first_class: u8,
+    first_slot: usize,
+}
+
+impl Group {
+    /// The class's position in [`CLASSES`].
+    fn index(self, class: u8) -> Option<u8> {
+        class.checked_sub(self.first_class).filter(|&index| usize::from(index) < CLASSES.len())
+    }
+
+    fn place(self, allocation: Allocation) -> Place {
+        match allocation.as_reg() {
+            Some(register) => Place::Register(register.hw_enc() as u32),
+            None => Place::Slot((self.first_slot + allocation.index()) as u32),
+        }
+    }
+}
+
 /// Gives each register of the selected `code` one of the machine's.
 pub fn allocate(code: &Code, machine: &impl Machine) -> Result<Allocated> {
     let refuse = |message: &str| Err(Error::new(ErrorKind::Unsupported, None, message));
     let classes = code.register_counts.len();
-    let registers = |class: usize| if class < classes { machine.registers(class as u8) } else { &[] };
-    if classes > CLASSES.len() || (0..classes).flat_map(registers).any(|&number| usize::from(number) > PReg::MAX) {
-        return refuse("the allocator takes at most 3 classes of 64 registers");
+    if (0..classes).flat_map(|class| machine.registers(class as u8)).any(|&number| usize::from(number) > PReg::MAX) {
+        return refuse("the allocator takes only registers with numbers below 64");
     } else if code.instructions.iter().any(|instruction| instruction.opcode == Instruction::VERBATIM) {
         return refuse("the allocator cannot see into inline assembly");
     }
+    let first = allocate_group(code, machine, classes, Group { first_class: 0, first_slot: 0 })?;
+    (CLASSES.len()..classes).step_by(CLASSES.len()).try_fold(first, |Allocated { code, slots }, class| {
+        allocate_group(&code, machine, classes, Group { first_class: class as u8, first_slot: slots })
+    })
+}
+
+fn allocate_group(code: &Code, machine: &impl Machine, classes: usize, group: Group) -> Result<Allocated> {
+    let registers = |index: usize| match usize::from(group.first_class) + index {
+        class if class < classes => machine.registers(class as u8),
+        _ => &[],
+    };
     let set = |class: usize| {
         registers(class)
             .iter()
@@ -78,7 +109,7 @@ pub fn allocate(code: &Code, machine: &impl Machine) -> Result<Allocated> {
         fixed_stack_slots: vec![],
     };
     let blocks = blocks::split(code, machine);
-    let function = ssa::Function::new(code, machine, &blocks)?;
+    let function = ssa::Function::new(code, machine, &blocks, group)?;
     let options = RegallocOptions { validate_ssa: cfg!(debug_assertions), ..RegallocOptions::default() };
     let output = regalloc2::run(&function, &environment, &options)
         .map_err(|cause| Error::new(ErrorKind::Internal, None, format!("cannot allocate registers: {cause}")))?;
@@ -97,7 +128,7 @@ pub fn allocate(code: &Code, machine: &impl Machine) -> Result<Allocated> {
         }
         new.blocks.push(MachineBlock { label: Some(index as u32), instructions: start..new.instructions.len() });
     }
-    Ok(Allocated { code: new, slots: output.num_spillslots })
+    Ok(Allocated { code: new, slots: group.first_slot + output.num_spillslots })
 }
 
 fn write(
@@ -109,40 +140,35 @@ fn write(
     target: u32,
     new: &mut Code,
 ) {
+    let group = function.group;
     for step in steps {
         match step {
             InstOrEdit::Edit(&Edit::Move { from, to }) => {
                 let class = from.as_reg().or(to.as_reg()).map_or(0, |register| register.class() as u8);
-                machine.copy(new, class, place(to), place(from));
+                machine.copy(new, group.first_class + class, group.place(to), group.place(from));
             }
             InstOrEdit::Inst(inst) => {
                 let Some(instruction) = function.source(inst) else { continue };
                 let mut numbers =
                     output.inst_allocs(inst).iter().flat_map(|at| at.as_reg()).map(|register| register.hw_enc() as u32);
-                let operands = rewritten(old, old.operands(instruction), &mut numbers, target, new);
+                let mut number = |class: u8| group.index(class).and_then(|_| numbers.next());
+                let operands = rewritten(old, old.operands(instruction), &mut number, target, new);
                 new.push(instruction.opcode, &operands);
             }
         }
     }
 }
 
-fn place(allocation: Allocation) -> Place {
-    match allocation.as_reg() {
-        Some(register) => Place::Register(register.hw_enc() as u32),
-        None => Place::Slot(allocation.index() as u32),
-    }
-}
-
-/// The operands for `new`, with the next of `numbers` for each register.
+/// The operands for `new`, with the number that `numbers` gives for each register's class, if any.
 fn rewritten(
     old: &Code,
     operands: &[Operand],
-    numbers: &mut dyn Iterator<Item = u32>,
+    numbers: &mut dyn FnMut(u8) -> Option<u32>,
     target: u32,
     new: &mut Code,
 ) -> Vec<Operand> {
     let rewrite = |&operand: &Operand| match operand {
-        Operand::Register { class, number } => Operand::Register { class, number: numbers.next().unwrap_or(number) },
+        Operand::Register { class, number } => Operand::Register { class, number: numbers(class).unwrap_or(number) },
         Operand::Label(_) => Operand::Label(target),
         Operand::Text { start, length } => new.add_text(old.text(start, length)),
         Operand::List { start, length } => {

@@ -6,10 +6,10 @@ use regalloc2::{Block, Inst, InstRange, PRegSet, RegClass, VReg};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::{BasicBlock, search_order};
-use super::{CLASSES, Flow, Machine};
+use super::{CLASSES, Flow, Group, Machine};
 use crate::{Code, Instruction, Operand};
 
-/// A class and a number.
+/// A class, by its position in the group, and a number.
 type Register = (u8, u32);
 
 #[derive(Default)]
@@ -31,6 +31,7 @@ struct Edges {
 }
 
 pub(super) struct Function {
+    pub group: Group,
     steps: Vec<Step>,
     /// Where each block's steps start, and where the last block's end.
     starts: Vec<usize>,
@@ -38,12 +39,12 @@ pub(super) struct Function {
     values: usize,
 }
 
-fn registers(code: &Code, operands: &[Operand], found: &mut Vec<Register>) {
+fn registers(code: &Code, group: Group, operands: &[Operand], found: &mut Vec<Register>) {
     for &operand in operands {
         match operand {
-            Operand::Register { class, number } => found.push((class, number)),
+            Operand::Register { class, number } => found.extend(group.index(class).map(|index| (index, number))),
             Operand::List { start, length } | Operand::Form { start, length, .. } => {
-                registers(code, code.parts(start, length), found)
+                registers(code, group, code.parts(start, length), found)
             }
             _ => {}
         }
@@ -51,11 +52,11 @@ fn registers(code: &Code, operands: &[Operand], found: &mut Vec<Register>) {
 }
 
 /// The registers that an instruction writes, and those that it reads.
-fn accesses(code: &Code, machine: &impl Machine, instruction: Instruction) -> [Vec<Register>; 2] {
+fn accesses(code: &Code, machine: &impl Machine, group: Group, instruction: Instruction) -> [Vec<Register>; 2] {
     let parts: [_; 2] = code.operands(instruction).split_at(machine.outs(instruction.opcode)).into();
     parts.map(|operands| {
         let mut found = vec![];
-        registers(code, operands, &mut found);
+        registers(code, group, operands, &mut found);
         found
     })
 }
@@ -64,6 +65,7 @@ fn accesses(code: &Code, machine: &impl Machine, instruction: Instruction) -> [V
 fn liveness(
     code: &Code,
     machine: &impl Machine,
+    group: Group,
     blocks: &[BasicBlock],
     edges: &[Edges],
 ) -> (FxHashSet<Register>, Vec<Vec<Register>>) {
@@ -71,7 +73,7 @@ fn liveness(
     let (mut written, mut work) = (FxHashSet::default(), vec![]);
     for (index, block) in blocks.iter().enumerate() {
         for &instruction in &code.instructions[block.instructions.clone()] {
-            let [outs, ins] = accesses(code, machine, instruction);
+            let [outs, ins] = accesses(code, machine, group, instruction);
             work.extend(ins.into_iter().map(|register| (index, register)).filter(|read| !written.contains(read)));
             variables.extend(outs.iter().copied().filter(|&register| !seen.insert(register)));
             written.extend(outs.into_iter().map(|register| (index, register)));
@@ -91,14 +93,14 @@ fn liveness(
 }
 
 impl Function {
-    pub fn new(code: &Code, machine: &impl Machine, blocks: &[BasicBlock]) -> Result<Function> {
+    pub fn new(code: &Code, machine: &impl Machine, blocks: &[BasicBlock], group: Group) -> Result<Function> {
         let mut edges = vec![Edges::default(); blocks.len()];
         for (index, block) in blocks.iter().enumerate() {
             edges[index].successors = block.successors.iter().copied().map(Block::new).collect();
             block.successors.iter().for_each(|&next| edges[next].predecessors.push(Block::new(index)));
         }
-        let (variables, live) = liveness(code, machine, blocks, &edges);
-        let mut function = Function { steps: vec![], starts: vec![0], edges, values: 0 };
+        let (variables, live) = liveness(code, machine, group, blocks, &edges);
+        let mut function = Function { group, steps: vec![], starts: vec![0], edges, values: 0 };
         let mut steps: Vec<Vec<Step>> = blocks.iter().map(|_| vec![]).collect();
         // The values of the registers that are written once, and of the others at the end of each block.
         let (mut fixed, mut at_end) =
@@ -117,7 +119,7 @@ impl Function {
                 current.insert(register, value);
             }
             for &instruction in &code.instructions[blocks[index].instructions.clone()] {
-                let [outs, ins] = accesses(code, machine, instruction);
+                let [outs, ins] = accesses(code, machine, group, instruction);
                 let unwritten = || Error::new(ErrorKind::Internal, None, "a register is read before it is written");
                 let read = |register| current.get(register).or(fixed.get(register)).copied().ok_or_else(unwritten);
                 let ins = ins.iter().map(read).collect::<Result<Vec<VReg>>>()?;

@@ -99,7 +99,11 @@ fn syntax_error(file: u32, text: &str, at: usize, error: &Error<Rule>) -> (Diagn
     wanted.dedup();
     let rest = &text[at..];
     let found = &rest[..rest.ceil_char_boundary(rest.find(|next| !is_word(next)).unwrap_or(rest.len()).max(1))];
-    let shown = if found.is_empty() { "the end of the file".into() } else { format!("`{}`", found.escape_debug()) };
+    let shown = match found {
+        "" => "the end of the file".into(),
+        "\"" => "a string".into(),
+        _ => format!("`{}`", found.escape_debug()),
+    };
     let message = match wanted.join(" or ") {
         wanted if wanted.is_empty() => format!("did not expect {shown}"),
         wanted => format!("expected {wanted}, found {shown}"),

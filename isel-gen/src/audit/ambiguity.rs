@@ -7,8 +7,9 @@ use super::Audit;
 use super::term::{Term, World};
 use crate::model::{Case, Expr, Key, Rule, Stage};
 
-/// The attributes and the constants that are tried in the search for an input that two patterns match.
-const NUMBERS: [u64; 8] = [0, 1, 2, 3, 4, 5, 8, 16];
+/// The search for an input that two patterns match tries each attribute and constant below this, and those next to
+/// the numbers in their guards.
+const SMALL_NUMBERS: u64 = 64;
 
 /// Whether `earlier` matches whatever `later` does.
 fn hides(earlier: &Rule, later: &Rule) -> bool {
@@ -71,22 +72,29 @@ impl Audit<'_> {
             return None;
         }
         let term = Term::witness(&[earlier, later], &[])?;
-        let chips = self.target.chips.iter().map(|chip| (World::features_of(self.target, chip), Some(&chip.name)));
-        let needs_features =
-            [earlier, later].iter().flat_map(|rule| &rule.guards).any(|guard| guard.features(self.target) != 0);
-        let chips: Vec<_> = if needs_features { chips.collect() } else { vec![(0, None)] };
+        let guards = || [earlier, later].into_iter().flat_map(|rule| &rule.guards);
+        let mut numbers: Vec<u64> = (0..SMALL_NUMBERS).collect();
+        guards().for_each(|guard| guard.add_landmarks(self.target, &mut numbers));
+        let needs_features = guards().any(|guard| guard.features(self.target) != 0);
+        let chips = self.target.chips.iter().zip(&self.features).map(|(chip, &features)| (features, Some(&chip.name)));
+        let mut chips: Vec<_> = if needs_features { chips.collect() } else { vec![(0, None)] };
+        let asked = guards().fold(0, |all, guard| all | guard.features(self.target));
+        chips.dedup_by_key(|chip| chip.0 & asked);
+        let is_tied = |world: &World| {
+            // A better pattern may settle it.
+            let is_better = |rule: &&Rule| rule.stage == later.stage && rule.rank < later.rank;
+            let mut better = later.root.into_iter().flat_map(|root| self.rules_for(root)).filter(is_better);
+            let matches = |rule| world.matches(rule, &term) == Some(true);
+            matches(earlier) && matches(later) && !better.any(matches)
+        };
         let mut worlds = chips.into_iter().flat_map(|(features, chip)| {
-            let world =
-                move |has_flags, number| World { has_flags, number: Some(number), ..World::new(self.target, features) };
-            [false, true].into_iter().flat_map(move |has_flags| NUMBERS.map(|number| (world(has_flags, number), chip)))
+            [false, true].map(|has_flags| (World { has_flags, ..World::new(self.target, features) }, chip))
         });
-        let (world, chip) =
-            worlds.find(|(world, _)| [earlier, later].iter().all(|rule| world.matches(rule, &term) == Some(true)))?;
-        // A better pattern may settle it.
-        let mut better = self.rules_for(later.root?).filter(|rule| rule.stage == later.stage && rule.rank < later.rank);
-        if better.any(|rule| world.matches(rule, &term) == Some(true)) {
-            return None;
-        }
+        let (world, chip) = worlds.find_map(|(world, chip)| {
+            let can_match = [earlier, later].iter().all(|rule| world.matches(rule, &term) != Some(false));
+            let tried = numbers.iter().take_while(|_| can_match);
+            Some((tried.map(|&number| World { number: Some(number), ..world }).find(is_tied)?, chip))
+        })?;
         let chip = chip.map(|chip| format!(" on {chip}")).unwrap_or_default();
         let error =
             Diagnostic::new(later.span, format!("two patterns of equal cost match `{}`{chip}", world.show(&term)));

@@ -8,7 +8,7 @@ use isel_nodes::{Class, Effect, Op, Slot, Type};
 use super::Audit;
 use super::legaliser::Legaliser;
 use super::term::{Term, World};
-use crate::model::{Operator, Rule, Stage};
+use crate::model::{Action, Kind, Operator, Rule, Stage, Target, TypeExpr};
 
 /// How many operations or chips a message names, and how many steps of a cycle it shows.
 const NAMES_SHOWN: usize = 12;
@@ -64,6 +64,22 @@ fn is_inexact(op: Op) -> bool {
     op.info().effect != Effect::Pure || matches!(op, Op::ToGeneric | Op::FromGeneric)
 }
 
+/// Whether a selection gives a matched value to an operand that takes only a register, or as its result.
+fn needs_register(target: &Target, action: &Action<TypeExpr>) -> bool {
+    match action {
+        Action::Matched(_) => true,
+        Action::Name(_, inner) => needs_register(target, inner),
+        Action::Sequence(steps) => steps.iter().any(|step| needs_register(target, step)),
+        Action::Instruction(index, operands) => {
+            operands.iter().zip(&target.instructions[*index].ins).any(|(given, operand)| {
+                needs_register(target, given)
+                    && (matches!(operand.kind, Kind::Register(_)) || !matches!(given, Action::Matched(_)))
+            })
+        }
+        _ => false,
+    }
+}
+
 impl Audit<'_> {
     /// Each pure node on scalars, and on the vectors that have registers.
     fn nodes(&self) -> Vec<Term> {
@@ -88,10 +104,13 @@ impl Audit<'_> {
     pub(super) fn completeness(&self, rules: &[Rule], errors: &mut Diagnostics) {
         let nodes = self.nodes();
         let replacing = rules.iter().filter(|rule| !matches!(rule.stage, Stage::Select | Stage::Address(_)));
-        let witnesses: Vec<Term> = replacing.filter_map(|rule| Term::witness(&[rule], &[])).collect();
+        let mut witnesses: Vec<Term> = replacing.filter_map(|rule| Term::witness(&[rule], &[])).collect();
+        // A constant with no register is made of parts, which no pattern sees as a constant.
+        witnesses.retain(|term| term.all(&|part| part.op() != Op::Const || self.target.class_of(part.ty).is_some()));
         let mut gaps: BTreeMap<(Op, Vec<Type>), Chips> = BTreeMap::new();
         for (chip, &(features, _)) in self.chips.iter().enumerate() {
             let mut missing = self.missing_essentials(World::new(self.target, features));
+            missing.extend(self.missing_accesses(World::new(self.target, features)));
             for has_flags in [false, true] {
                 let world = World { has_flags, ..World::new(self.target, features) };
                 let mut legaliser = Legaliser::new(self, world);
@@ -101,7 +120,8 @@ impl Audit<'_> {
                 legaliser.cycles.iter().for_each(|cycle| errors.push(self.cycle(world, cycle)));
             }
             for (op, types) in missing {
-                if !self.target.gaps.iter().any(|gap| gap.covers(op, &types)) {
+                let declared = if op == Op::Const { Op::Copy } else { op };
+                if !self.target.gaps.iter().any(|gap| gap.covers(declared, &types)) {
                     // A float with no register is the whole trouble, whatever it is converted to.
                     let culprit =
                         types.iter().copied().filter(|&ty| ty.is_float() && self.target.class_of(ty).is_none()).max();
@@ -125,7 +145,8 @@ impl Audit<'_> {
         groups.iter().for_each(|(ops, types, chips)| errors.push(self.gap(ops, types, chips)));
     }
 
-    /// The copies that selection needs, and the nodes with effects for which the chip has no rule at all.
+    /// The copies that selection needs, and the nodes with effects for which the chip has no rule at all. A `Const`
+    /// stands for the copy of one.
     fn missing_essentials(&self, world: World) -> Vec<(Op, Vec<Type>)> {
         let is_possible = |rule: &Rule| {
             world.all(&rule.guards, &Term::opaque(Type::VOID)) != Some(false)
@@ -136,19 +157,58 @@ impl Audit<'_> {
         // The back end makes any update of compare-and-swap.
         let is_needed = |op: &Op| op.info().signature.is_some() && is_inexact(*op) && !op.is_atomic_update();
         let effects = Op::ALL.iter().copied().filter(is_needed).filter(|&op| !has_rule(op)).map(|op| (op, vec![]));
-        let can_copy = |&ty: &Type| {
-            let copy = Term::node(Operator::Op(Op::Copy), ty, vec![Term::opaque(ty)]);
-            self.rules_for(Operator::Op(Op::Copy))
-                .any(|rule| rule.stage == Stage::Select && world.matches(rule, &copy) == Some(true))
+        let can_copy = |source: Term| {
+            let is_constant = source.op() == Op::Const;
+            let copy = Term::node(Operator::Op(Op::Copy), source.ty, vec![source]);
+            let rules = self.rules_for(Operator::Op(Op::Copy)).filter(|rule| rule.stage == Stage::Select);
+            // To put a constant in a register, the rule would need itself.
+            let is_circular = |rule: &Rule| is_constant && needs_register(self.target, &rule.action);
+            let mut tried = rules.map(|rule| (world.matches(rule, &copy), is_circular(rule)));
+            tried.find(|tried| matches!(tried, (Some(true), _) | (None, true))).is_some_and(|tried| !tried.1)
         };
-        let held = self.target.classes.iter().flat_map(|class| &class.types).copied();
-        effects.chain(held.filter(|ty| ty.is_primitive() && !can_copy(ty)).map(|ty| (Op::Copy, vec![ty]))).collect()
+        let can_make = |ty: Type| match ty {
+            Type::I1 => [0, 1].into_iter().all(|bits| can_copy(Term::constant(ty, Some(bits)))),
+            _ => ty.is_vector() || can_copy(Term::constant(ty, None)),
+        };
+        let lacking = |ty: Type| match can_copy(Term::opaque(ty)) {
+            true => (!can_make(ty)).then(|| (Op::Const, vec![ty])),
+            false => Some((Op::Copy, vec![ty])),
+        };
+        effects.chain(self.held_types().filter_map(lacking)).collect()
+    }
+
+    fn held_types(&self) -> impl Iterator<Item = Type> {
+        self.target.classes.iter().flat_map(|class| &class.types).copied().filter(|ty| ty.is_primitive())
+    }
+
+    /// The types that no rule can load, store or exchange, in any space and with any order. An integer with no register
+    /// goes through the next wider one.
+    fn missing_accesses(&self, world: World) -> Vec<(Op, Vec<Type>)> {
+        let integers = || self.held_types().filter(|ty| ty.is_int() && ty.bits() >= 8);
+        let narrow = [Type::I8, Type::I16, Type::I32].into_iter().filter(|&ty| self.target.class_of(ty).is_none());
+        let narrow = narrow.filter_map(|ty| Some((ty, integers().filter(|wider| wider.bits() > ty.bits()).min()?)));
+        let whole = self.held_types().filter(|ty| ty.element().bits() >= 8).map(|ty| (ty, ty));
+        let mut missing = vec![];
+        for (stored, held) in whole.chain(narrow) {
+            let world = World { bytes: Some((stored.bits() / 8).into()), ..world };
+            // Narrower exchanges are made of wider ones.
+            let exchange = (stored == held && held.is_int() && held.bits() >= 32).then_some(Op::CmpXchg);
+            for op in [Op::Load, Op::Store].into_iter().chain(exchange) {
+                let rules = || self.rules_for(Operator::Op(op)).filter(|rule| rule.stage != Stage::Rewrite);
+                let mut nodes = integers().filter_map(|address| instance(op, held, address));
+                let can_match = nodes.any(|node| rules().any(|rule| world.matches(rule, &node) != Some(false)));
+                let is_declared = self.target.gaps.iter().any(|gap| gap.covers(op, &[held]));
+                missing.extend((rules().next().is_some() && !can_match && !is_declared).then(|| (op, vec![stored])));
+            }
+        }
+        missing
     }
 
     fn gap(&self, ops: &[Op], types: &[Vec<Type>], chips: &Chips) -> Diagnostic {
         let show = |types: &Vec<Type>| types.iter().map(|ty| format!("`{ty:?}`")).collect::<Vec<_>>().join(" to ");
-        let mut message =
-            format!("no pattern and no expansion for {}", listed(ops.iter().map(|op| format!("`{}`", op.name()))));
+        let name = |&op: &Op| if op == Op::Const { "`copy` of an `imm`".into() } else { format!("`{}`", op.name()) };
+        let mut message = format!("no pattern and no expansion for {}", listed(ops.iter().map(name)));
+        let first = if ops[0] == Op::Const { Op::Copy } else { ops[0] };
         if !types[0].is_empty() {
             message += &format!(" of {}", listed(types.iter().map(show)));
         }
@@ -161,11 +221,11 @@ impl Audit<'_> {
         let mut error = Diagnostic::without_place(message);
         let has_types = |rule: &&Rule| types[0].iter().all(|ty| rule.example.iter().any(|example| example.1 == *ty));
         let is_gated = |rule: &&Rule| rule.guards.iter().any(|guard| guard.features(self.target) != 0);
-        if let Some(rule) = self.rules_for(Operator::Op(ops[0])).filter(has_types).find(is_gated) {
+        if let Some(rule) = self.rules_for(Operator::Op(first)).filter(has_types).find(is_gated) {
             error = error.label(rule.span, "this needs a feature that is lacking");
         }
         let ty = types[0].last().map(|ty| format!("{ty:?}")).unwrap_or_default();
-        error.help(format!("add one, or declare the gap: `def : Lacks<[{}], [{ty}], \"reason\">;`", ops[0].name()))
+        error.help(format!("add one, or declare the gap: `def : Lacks<[{}], [{ty}], \"reason\">;`", first.name()))
     }
 
     /// Starts at the target's own rule, and at the same one whichever node led to the cycle.

@@ -19,37 +19,43 @@ struct Audit<'a> {
     target: &'a Target,
     /// The rules for each root, the best first, each with its place among all rules.
     by_root: FxHashMap<Operator, Vec<(usize, &'a Rule)>>,
+    /// The features of each of the target's chips.
+    features: Vec<u128>,
     /// Each set of features that some chips have, as far as rules for generic nodes test them.
     chips: Vec<(u128, Vec<&'a str>)>,
 }
 
 pub(crate) fn all(sources: &Sources, target: &Target, rules: &[Rule], matchers: &Matchers) -> Result<(), Diagnostics> {
-    let mut audit = Audit { sources, target, by_root: FxHashMap::default(), chips: vec![] };
-    let mut tested = 0;
-    for (row, rule) in rules.iter().enumerate() {
-        // The rules of address modes have no root of their own.
-        audit.by_root.entry(rule.root.unwrap_or(Operator::Op(Op::Nop))).or_default().push((row, rule));
-        if matches!(rule.root, Some(Operator::Op(_))) {
-            tested |= rule.guards.iter().fold(0, |all, guard| all | guard.features(target));
-        }
-    }
-    for chip in &target.chips {
-        let features = World::features_of(target, chip) & tested;
-        match audit.chips.iter_mut().find(|known| known.0 == features) {
-            Some(known) => known.1.push(&chip.name),
-            None => audit.chips.push((features, vec![&chip.name])),
-        }
-    }
-    if audit.chips.is_empty() {
-        audit.chips.push((0, vec![]));
-    }
-    let mut errors = Diagnostics::default();
+    let (audit, mut errors) = (Audit::new(sources, target, rules), Diagnostics::default());
     audit.ambiguities(rules, &matchers.is_reached, &mut errors);
     audit.completeness(rules, &mut errors);
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
 impl<'a> Audit<'a> {
+    fn new(sources: &'a Sources, target: &'a Target, rules: &'a [Rule]) -> Self {
+        let features = target.chips.iter().map(|chip| World::features_of(target, chip)).collect();
+        let mut audit = Audit { sources, target, by_root: FxHashMap::default(), features, chips: vec![] };
+        let mut tested = 0;
+        for (row, rule) in rules.iter().enumerate() {
+            // The rules of address modes have no root of their own.
+            audit.by_root.entry(rule.root.unwrap_or(Operator::Op(Op::Nop))).or_default().push((row, rule));
+            if matches!(rule.root, Some(Operator::Op(_))) {
+                tested |= rule.guards.iter().fold(0, |all, guard| all | guard.features(target));
+            }
+        }
+        for (chip, features) in target.chips.iter().zip(&audit.features) {
+            match audit.chips.iter_mut().find(|known| known.0 == features & tested) {
+                Some(known) => known.1.push(&chip.name),
+                None => audit.chips.push((features & tested, vec![&chip.name])),
+            }
+        }
+        if audit.chips.is_empty() {
+            audit.chips.push((0, vec![]));
+        }
+        audit
+    }
+
     fn rules_for(&self, operator: Operator) -> impl Iterator<Item = &'a Rule> {
         self.by_root.get(&operator).into_iter().flatten().map(|entry| entry.1)
     }

@@ -35,6 +35,11 @@ impl Term {
         }
     }
 
+    /// Whether `test` holds of this and of each term below it.
+    pub fn all(&self, test: &impl Fn(&Term) -> bool) -> bool {
+        test(self) && self.operands.iter().all(|operand| operand.all(test))
+    }
+
     pub fn at(&self, path: &[usize]) -> Option<&Term> {
         path.iter().try_fold(self, |term, &index| term.operands.get(index))
     }
@@ -77,11 +82,13 @@ pub(super) struct World<'a> {
     pub has_flags: bool,
     /// The value of each attribute, and of each constant that the term leaves open.
     pub number: Option<u64>,
+    /// The size of each access, which then moves one value.
+    pub bytes: Option<u64>,
 }
 
 impl<'a> World<'a> {
     pub fn new(target: &'a Target, features: u128) -> World<'a> {
-        World { target, settings: &[], features, has_flags: false, number: None }
+        World { target, settings: &[], features, has_flags: false, number: None, bytes: None }
     }
 
     pub fn features_of(target: &Target, chip: &Chip) -> u128 {
@@ -120,7 +127,7 @@ impl<'a> World<'a> {
 
     pub fn evaluate(&self, expression: &Expr, term: &Term) -> Option<u64> {
         let ty = |path| term.at(path).map(|part| part.ty);
-        let bits = |path| term.at(path).and_then(|part| part.bits.or(self.number));
+        let bits = |path| term.at(path).and_then(|part| Some(part.bits.or(self.number)? & part.ty.mask()));
         Some(match expression {
             Expr::Int(number) => *number as u64,
             Expr::Setting(name) => {
@@ -128,7 +135,11 @@ impl<'a> World<'a> {
             }
             Expr::Features(mask) => (self.features & mask == *mask).into(),
             Expr::Flag(..) => self.has_flags.into(),
-            Expr::Attribute(..) => self.number?,
+            Expr::Attribute(name, _) => match (&**name, self.bytes) {
+                ("bytes", Some(bytes)) => bytes,
+                ("count", Some(_)) => 1,
+                _ => self.number?,
+            },
             Expr::Immediate(path) => bits(path)?,
             Expr::Signed(path) => ty(path)?.signed(bits(path)?) as u64,
             Expr::Width(path) => ty(path)?.bits().into(),

@@ -7,7 +7,7 @@ use super::source::Checker;
 use super::tree::{Form, Tree};
 use super::types::{Variable, show_types};
 use crate::Result;
-use crate::model::{Action, Expr, Kind, Operand, Operator, TypeExpr};
+use crate::model::{Action, Expr, Instruction, Kind, Operand, Operator, TypeExpr};
 
 pub(super) struct ResultChecker<'a, 'c> {
     pub checker: &'c mut Checker<'a>,
@@ -67,7 +67,7 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             Form::Instruction(index, operands) if selects => {
                 let instruction = &target.instructions[*index];
                 if let Some(out) = instruction.outs.first() {
-                    self.result(out, ty)?;
+                    self.result(instruction, out, ty, span)?;
                 }
                 self.checker.guards.extend(instruction.modifiers.iter().map(|&modifier| Expr::HasCase(modifier)));
                 self.checker.guards.push(Expr::Features(instruction.features));
@@ -103,15 +103,21 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
         })
     }
 
-    fn result(&mut self, out: &Operand, ty: Variable) -> Result<()> {
+    /// The mistake is the rule's, so it is shown at `span`.
+    fn result(&mut self, instruction: &Instruction, out: &Operand, ty: Variable, span: Span) -> Result<()> {
         let (held, given) = (out.kind.types().unwrap_or_default(), self.checker.types.domain(ty).clone());
-        let Err(error) = self.checker.types.restrict(ty, held.clone(), out.span) else { return Ok(()) };
-        let Some(class) = self.checker.target.classes.iter().find(|class| class.types == held) else {
-            return Err(error);
+        if self.checker.types.restrict(ty, held.clone(), out.span).is_ok() {
+            return Ok(());
+        }
+        let subject = match self.checker.target.classes.iter().find(|class| class.types == held) {
+            Some(class) => format!("the class `{}` holds", class.name),
+            None => format!("`${}` holds", out.name),
         };
-        let message =
-            format!("the class `{}` holds {}, but this result is {}", class.name, show_types(&held), given.show());
-        Err(Diagnostic::new(out.span, message).label(given.span, format!("this is {}", given.show())))
+        let message = format!("{subject} {}, but this result is {}", show_types(&held), given.show());
+        // An instruction's own pattern is the rule.
+        let error = Diagnostic::new(if span == instruction.span { out.span } else { span }, message);
+        let error = if span == instruction.span { error } else { error.label(out.span, "declared here") };
+        Err(error.label(given.span, format!("this is {}", given.show())))
     }
 
     fn define(&mut self, name: &str, ty: Variable, span: Span) -> Result<usize> {
@@ -205,19 +211,23 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
                 .label(operand.span, "declared here"));
         }
         let (action, ty) = self.fresh(tree)?;
-        match operand.kind.types() {
-            // A literal that could be of several types is written as the first that suits it.
-            Some(mut types) if is_constant && bound.is_none() => {
-                let domain = self.checker.types.domain(ty);
-                let suits =
-                    |ty: &Type| domain.class.contains(*ty) && domain.set.as_ref().is_none_or(|set| set.contains(ty));
-                types = types.iter().copied().find(suits).map_or(types, |first| vec![first]);
-                self.checker.types.restrict(ty, types, operand.span)?
-            }
-            Some(types) => self.checker.types.restrict(ty, types, operand.span)?,
-            None => false,
+        let Some(mut types) = operand.kind.types() else { return Ok(action) };
+        let given = self.checker.types.domain(ty).clone();
+        let suits = |ty: &Type| given.class.contains(*ty) && given.set.as_ref().is_none_or(|set| set.contains(ty));
+        let Some(first) = types.iter().copied().find(suits) else {
+            let message = format!("`${}` takes {}, but this is {}", operand.name, show_types(&types), given.show());
+            let error = Diagnostic::new(tree.span, message).label(operand.span, "declared here");
+            return Err(if given.span == tree.span {
+                error
+            } else {
+                error.label(given.span, "the type comes from here")
+            });
         };
-        Ok(action)
+        // A literal that could be of several types is written as the first that suits it.
+        if is_constant && bound.is_none() {
+            types = vec![first];
+        }
+        self.checker.types.restrict(ty, types, operand.span).map(|_| action)
     }
 
     fn resolve(&self, action: Action<Variable>) -> Result<Action<TypeExpr>> {
