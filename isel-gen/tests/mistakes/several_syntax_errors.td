@@ -4,7 +4,7 @@ def HALT : Inst<(outs), (ins), "halt">;
 def : Pat<(sub $a, $b), (ADD $a $b)>;
 
 /* MESSAGES
-error: expected `,` or `>`, found `\"`
+error: expected `,` or `>`, found a string
  --> tests/mistakes/several_syntax_errors.td:2:29
   |
 2 | def NOP : Inst<(outs), (ins) "nop">;
