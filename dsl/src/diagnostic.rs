@@ -66,7 +66,30 @@ impl Diagnostic {
         &self.0.message
     }
 
+    /// The places, each with what it has to do with the mistake.
+    pub fn labels(&self) -> &[(Span, String)] {
+        &self.0.labels
+    }
+
+    pub fn advice(&self) -> &[String] {
+        &self.0.help
+    }
+
+    /// The places that instantiated the faulty text, innermost first.
+    pub fn trail(&self) -> &[Span] {
+        &self.0.trail
+    }
+
     pub fn render(&self, sources: &Sources) -> String {
+        self.render_with(Renderer::plain(), sources)
+    }
+
+    /// With a terminal's codes for colours.
+    pub fn render_in_colour(&self, sources: &Sources) -> String {
+        self.render_with(Renderer::styled(), sources)
+    }
+
+    fn render_with(&self, renderer: Renderer, sources: &Sources) -> String {
         let Parts { message, labels, help, trail } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(message));
         let mut files: Vec<u32> = vec![];
@@ -95,7 +118,7 @@ impl Diagnostic {
             }
             group = group.element(Level::NOTE.message(format!("instantiated at {}", places.join(", from "))));
         }
-        Renderer::plain().render(&[group.elements(help.iter().map(|text| Level::HELP.message(text)))])
+        renderer.render(&[group.elements(help.iter().map(|text| Level::HELP.message(text)))])
     }
 }
 
@@ -125,6 +148,10 @@ impl Diagnostics {
 
     pub fn is_empty(&self) -> bool {
         self.kept.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.kept.iter()
     }
 
     /// Whether it is useless to go on.

@@ -5,10 +5,13 @@
 mod ast;
 mod diagnostic;
 mod eval;
+mod format;
+mod index;
 #[cfg(feature = "json")]
 mod json;
 mod parse;
 mod preprocess;
+mod readable;
 mod records;
 mod source;
 mod value;
@@ -16,6 +19,8 @@ mod value;
 use std::path::{Path, PathBuf};
 
 pub use diagnostic::{Diagnostic, Diagnostics};
+pub use format::format;
+pub use index::{Declared, Index, Role};
 pub use records::{Def, Records};
 pub use source::{File, Sources, Span};
 use value::Names;
@@ -51,7 +56,8 @@ pub struct Options {
 }
 
 impl Options {
-    fn read(&self, path: &Path) -> std::io::Result<File> {
+    /// The file at `path`, as `include` would read it.
+    pub fn read(&self, path: &Path) -> std::io::Result<File> {
         let canonical = self.unsaved.first().map(|_| path.canonicalize().unwrap_or_else(|_| path.to_owned()));
         let unsaved = self.unsaved.iter().find(|unsaved| Some(&unsaved.0) == canonical.as_ref());
         let text = unsaved.map_or_else(|| std::fs::read_to_string(path), |unsaved| Ok(unsaved.1.clone()))?;
@@ -68,24 +74,42 @@ pub fn load(path: &Path, options: &Options, sources: &mut Sources) -> std::resul
 
 /// Like [`load`], for a file that is already in memory.
 pub fn load_file(file: File, options: &Options, sources: &mut Sources) -> std::result::Result<Records, Diagnostics> {
-    let (records, mistakes) = load_partly(file, options, sources);
+    let (records, mistakes) = load_partly(file, options, sources, None);
     if mistakes.is_empty() { Ok(records) } else { Err(mistakes) }
 }
 
 /// The records that can be made in spite of the mistakes, for an editor. Syntax errors hide those of other kinds.
-pub fn load_partly(file: File, options: &Options, sources: &mut Sources) -> (Records, Diagnostics) {
-    let work = || {
+pub fn load_partly(
+    file: File,
+    options: &Options,
+    sources: &mut Sources,
+    index: Option<&mut Index>,
+) -> (Records, Diagnostics) {
+    let loaded = on_large_stack(|| {
         let (mut records, mut in_syntax) = (Records::default(), Diagnostics::default());
         preprocess::check_defines(options)?;
         let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
         let statements = parse::parse(&unit, &mut records.names, &mut in_syntax);
         let (records, mistakes) = eval::evaluate(&statements, records, sources);
+        index.into_iter().for_each(|index| *index = Index::new(&unit, &statements, &records));
         Ok((records, if in_syntax.is_empty() { mistakes } else { in_syntax }))
-    };
-    let loaded: Result<_> = std::thread::scope(|scope| {
+    });
+    loaded.unwrap_or_else(|mistakes| (Records::default(), mistakes))
+}
+
+/// The file and all that it includes, without parsing any.
+pub fn included(file: File, options: &Options) -> Vec<File> {
+    let mut sources = Sources::default();
+    let _ = preprocess::Preprocessor::new(options, &mut sources).unit(file);
+    sources.files
+}
+
+fn on_large_stack<T: Send>(
+    work: impl FnOnce() -> std::result::Result<T, Diagnostics> + Send,
+) -> std::result::Result<T, Diagnostics> {
+    std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.map_err(|cause| Diagnostic::without_place(format!("cannot start a thread: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    });
-    loaded.unwrap_or_else(|mistake| (Records::default(), mistake.into()))
+    })
 }

@@ -1,19 +1,10 @@
 //! `isel check`.
 
-use isel_dsl::Sources;
+use isel_gen::Model;
 
-use crate::description::{Description, show_dumps};
+use crate::description::Description;
+use crate::report::{Failure, Format};
 
-/// Check a target description as its build script would, and write nothing
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[command(flatten)]
-    description: Description,
-}
-
-pub fn run(Arguments { description }: &Arguments) -> Result<(), String> {
-    let mut sources = Sources::default();
-    let result = isel_gen::check(&description.file, &description.options(), &mut sources);
-    show_dumps(&sources.dumps, &sources);
-    result.map_err(|mistakes| mistakes.to_string())
+pub fn run(description: &Description, format: Format) -> Result<(), Failure> {
+    description.with_records(format, |records, sources| Model::read(records, sources)?.audit(sources))
 }

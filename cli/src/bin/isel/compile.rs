@@ -9,15 +9,9 @@ use isel::nvptx::Contraction;
 use isel::{Compiler, Execution, Input};
 
 use crate::files;
+use crate::report::Failure;
 
-/// Compile LLVM IR to assembly
-///
-/// Options are spelt as llc spells them, with one dash or two.
 #[derive(Args)]
-#[command(
-    args_override_self = true,
-    after_help = "Example:\n  isel compile -mcpu=sm_80 -mattr=+ptx78 kernel.ll -o kernel.ptx"
-)]
 pub struct Arguments {
     /// Files of LLVM text or bitcode, which are linked into one module; or - for standard input
     #[arg(default_value = "-")]
@@ -96,7 +90,7 @@ fn attribute(text: &str) -> Result<Attribute, &'static str> {
     Ok(Attribute { ptx_version, chip })
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), String> {
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut options = isel::Options::default();
     options.triple = arguments.mtriple.clone().or(arguments.march.clone());
     options.nvptx = isel::nvptx::Options {
@@ -120,18 +114,15 @@ pub fn run(arguments: &Arguments) -> Result<(), String> {
     };
     options.execution =
         Execution { threads: arguments.threads.map_or(0, usize::from), measures: arguments.time_passes };
-    let read = |path: &PathBuf| {
-        let name = if files::is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy().into_owned() };
-        files::read(path).map_err(|cause| format!("error: cannot read {name}: {cause}")).map(|bytes| (name, bytes))
-    };
-    let contents = arguments.link.iter().chain(&arguments.inputs).map(read).collect::<Result<Vec<_>, _>>()?;
+    let paths = arguments.link.iter().chain(&arguments.inputs);
+    let contents = paths.map(|path| files::read_named(path)).collect::<Result<Vec<_>, _>>()?;
     let inputs: Vec<Input> = contents.iter().map(|(name, bytes)| Input::new(name, bytes)).collect();
     let ((libraries, inputs), mut compiler) = (inputs.split_at(arguments.link.len()), Compiler::new(options));
     let linked = libraries.iter().try_for_each(|&library| compiler.link(library));
-    let output = linked.and_then(|()| compiler.compile(inputs)).map_err(|error| error.to_string())?;
+    let output = linked.and_then(|()| compiler.compile(inputs))?;
     for (stage, time) in &output.times {
         let _ = writeln!(std::io::stderr(), "{:9.3} ms  {stage}", time.as_secs_f64() * 1e3);
     }
     files::write(&arguments.output, &output.code)
-        .map_err(|cause| format!("error: cannot write {}: {cause}", arguments.output.display()))
+        .map_err(|cause| files::unwritable(&arguments.output, cause))
 }

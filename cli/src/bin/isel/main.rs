@@ -6,37 +6,72 @@ mod compile;
 mod description;
 mod dump;
 mod files;
+mod fmt;
+mod report;
 
-use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// Compiles LLVM IR to NVIDIA PTX, without LLVM.
+use report::{Failure, Format};
+
+/// Compiles LLVM IR to NVIDIA PTX or AMD R600 code, without LLVM.
 #[derive(Parser)]
-#[command(name = "isel", version, after_help = "Example:\n  isel compile -mcpu=sm_80 kernel.ll -o kernel.ptx")]
+#[command(name = "isel", version, after_help = EXAMPLE)]
 struct Command {
     #[command(subcommand)]
     action: Action,
+    /// How errors are written to standard error
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human", display_order = 100)]
+    message_format: Format,
 }
 
+const EXAMPLE: &str = "Example:\n  isel compile -mcpu=sm_80 kernel.ll -o kernel.ptx";
+
+// The options of a command are set up only if it is the one that runs.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Action {
+    /// Compile LLVM IR to assembly
+    ///
+    /// Options are spelt as llc spells them, with one dash or two.
+    #[command(args_override_self = true, after_help = EXAMPLE)]
     Compile(compile::Arguments),
-    Check(check::Arguments),
+    /// Check a target description as its build script would, and write nothing
+    Check(description::Description),
+    /// Evaluate a .td file and write its records
     Dump(dump::Arguments),
+    /// Rewrite .td files in the standard style
+    Fmt(fmt::Arguments),
+    /// Write the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn run(action: &Action, format: Format) -> Result<(), Failure> {
+    match action {
+        Action::Compile(arguments) => compile::run(arguments),
+        Action::Check(description) => check::run(description, format),
+        Action::Dump(arguments) => dump::run(arguments, format),
+        Action::Fmt(arguments) => fmt::run(arguments),
+        Action::Completions { shell } => {
+            let mut script = vec![];
+            clap_complete::generate(*shell, &mut Command::command(), "isel", &mut script);
+            files::print(&script)
+        }
+    }
 }
 
 fn main() -> ExitCode {
-    let result = match Command::try_parse_from(arguments::normalise(std::env::args_os())) {
-        Ok(Command { action: Action::Compile(arguments) }) => compile::run(&arguments),
-        Ok(Command { action: Action::Check(arguments) }) => check::run(&arguments),
-        Ok(Command { action: Action::Dump(arguments) }) => dump::run(&arguments),
-        Err(error) if error.use_stderr() => Err(error.to_string()),
-        Err(help) => help.print().map_err(|cause| format!("error: cannot write the help: {cause}")),
+    let words = arguments::normalise(std::env::args_os());
+    let (result, format) = match Command::try_parse_from(&words) {
+        Ok(Command { action, message_format }) => (run(&action, message_format), message_format),
+        Err(error) if error.use_stderr() => {
+            let wants_json = words.iter().any(|word| word == "--message-format=json")
+                || words.windows(2).any(|pair| pair == ["--message-format", "json"]);
+            (Err(Failure::Usage(error)), if wants_json { Format::Json } else { Format::Human })
+        }
+        Err(help) => (help.print().map_err(|cause| files::unwritable(Path::new("the help"), cause)), Format::Human),
     };
-    let Err(message) = result else { return ExitCode::SUCCESS };
-    // If even this fails, the exit status is all that is left to say.
-    let _ = writeln!(std::io::stderr(), "{}", message.trim_end());
-    ExitCode::FAILURE
+    result.map_err(|failure| failure.show(format)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
