@@ -72,3 +72,34 @@ fn a_wrong_flag_is_status_one() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{arguments}: {output:?}");
     }
 }
+
+#[test]
+fn every_kind_of_error_can_be_json() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, message, line) in
+        [("in.ll", "not defined", Some(2)), ("no.ll", "cannot read", None), ("-O9", "9", None)]
+    {
+        let output = compile(folder.path(), BAD, &format!("--message-format json {arguments}"));
+        let object: serde_json::Value = serde_json::from_slice(&output.stderr).unwrap();
+        assert!(object["message"].as_str().unwrap().contains(message), "{object}");
+        assert_eq!(object["places"][0]["line"].as_u64(), line);
+    }
+}
+
+#[test]
+fn a_pipe_gets_colour_only_if_that_is_forced() {
+    for is_forced in [false, true] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_isel"));
+        command.args(["check", "missing.td"]).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        let output = command.envs(is_forced.then_some(("CLICOLOR_FORCE", "1"))).output().unwrap();
+        assert_eq!(output.stderr.contains(&0x1b), is_forced);
+    }
+}
+
+#[test]
+fn completions_know_the_options_of_each_command() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Command::new(env!("CARGO_BIN_EXE_isel")).args(["completions", shell]).output().unwrap().stdout;
+        assert!(String::from_utf8(script).unwrap().contains("nvptx-short-ptr"), "{shell}");
+    }
+}

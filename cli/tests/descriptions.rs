@@ -32,3 +32,32 @@ fn check_is_silent_or_fails_with_the_mistakes() {
     let sound = "include \"prelude.td\"\ndef Word : RegisterClass<\"r\", [i32]>;\ndef : Lacks<[], [], \"all\">;";
     assert_eq!(isel(&["check"], sound), (Some(0), String::new(), String::new()));
 }
+
+#[test]
+fn fmt_checks_rewrites_and_leaves_a_faulty_file_alone() {
+    let (status, _, messages) = isel(&["fmt", "--check"], "def A;\ndef  B ;\n");
+    assert!(status == Some(1) && messages.contains("test.td:2:5") && messages.contains("`def B;`"), "{messages}");
+    assert_eq!(isel(&["fmt", "--check"], "def A;\n"), (Some(0), String::new(), String::new()));
+
+    let folder = tempfile::tempdir().unwrap();
+    let files =
+        [("a/good.td", "def  A ;", "def A;\n"), ("a/bad.td", "def  B", "def  B"), ("a/b.txt", "def  C;", "def  C;")];
+    fs::create_dir(folder.path().join("a")).unwrap();
+    files.iter().for_each(|(name, before, _)| fs::write(folder.path().join(name), before).unwrap());
+    let output = Command::new(env!("CARGO_BIN_EXE_isel")).args(["fmt", "."]).current_dir(&folder).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    files.iter().for_each(|(name, _, after)| assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *after));
+}
+
+#[test]
+fn json_messages_give_each_mistake_with_its_places() {
+    let (status, _, messages) =
+        isel(&["check", "--message-format=json"], "class Base;\ndef A : /* é */ Bse;\ndump \"hi\";");
+    let objects: Vec<serde_json::Value> = messages.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((status, &objects[0]["severity"], &objects[1]["severity"]), (Some(1), &"note".into(), &"error".into()));
+    assert_eq!(objects[1]["message"], "unknown class `Bse`");
+    assert_eq!(objects[1]["notes"][0], "did you mean `Base`?");
+    let place =
+        serde_json::json!({ "file": "test.td", "label": "", "line": 2, "column": 17, "end_line": 2, "end_column": 20 });
+    assert_eq!(objects[1]["places"][0], place);
+}

@@ -37,7 +37,16 @@ impl Walker<'_> {
 
     fn add(&mut self, name: &str, role: Role, span: Span, bases: Vec<usize>) -> usize {
         let (name, owner) = (name.into(), self.owner);
-        self.index.declared.push(Declared { name, role, span, extent: span, scope: None, owner, bases, members: vec![] });
+        self.index.declared.push(Declared {
+            name,
+            role,
+            span,
+            extent: span,
+            scope: None,
+            owner,
+            bases,
+            members: vec![],
+        });
         self.index.declared.len() - 1
     }
 
@@ -284,7 +293,9 @@ impl Walker<'_> {
                 let of = self.expr(base);
                 self.field(&of, *name)
             }
-            ExprKind::Slice(base, ranges, _) | ExprKind::BitSlice(base, ranges) => (self.expr(base), self.ranges(ranges)).0,
+            ExprKind::Slice(base, ranges, _) | ExprKind::BitSlice(base, ranges) => {
+                (self.expr(base), self.ranges(ranges)).0
+            }
             ExprKind::Operator(operator, ty, operands) => match (operator.0, &operands[..]) {
                 ("foreach", [name, list, body]) => self.with_names(&[(name, list)], body).1,
                 ("filter", [name, list, body]) => self.with_names(&[(name, list)], body).0,

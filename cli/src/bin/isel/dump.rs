@@ -19,6 +19,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { description, output, .. }: &Arguments, format: Format) -> Result<(), Failure> {
-    let write = |records: &_, sources: &_| Ok(files::stream(output, |out| isel_dsl::Records::write_json(records, sources, out)));
+    let write = |records: &_, sources: &_| {
+        Ok(files::stream(output, |out| isel_dsl::Records::write_json(records, sources, out)))
+    };
     description.with_records(format, write)?.map_err(|cause| files::unwritable(output, cause))
 }

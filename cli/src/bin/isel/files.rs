@@ -1,10 +1,17 @@
 //! Input and output. A file is replaced only by a whole new one.
 
-use std::fs;
+use std::fmt::Display;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use memmap2::MmapMut;
+use tempfile::NamedTempFile;
+
 use crate::report::Failure;
+
+const HUGE_PAGE: usize = 2 << 20;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -19,9 +26,9 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// How messages name an input, and its bytes.
-pub fn read_named(path: &Path) -> Result<(String, Vec<u8>), Failure> {
+pub fn read_named(path: &Path) -> Result<(String, Contents), Failure> {
     let name = if is_standard_stream(path) { "<stdin>".into() } else { path.to_string_lossy().into_owned() };
-    let bytes = read(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
+    let bytes = Contents::read(path).map_err(|cause| format!("cannot read {name}: {cause}"))?;
     Ok((name, bytes))
 }
 
@@ -47,8 +54,76 @@ pub fn within(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>, Fa
     Ok(files)
 }
 
-pub fn unwritable(path: &Path, cause: io::Error) -> Failure {
+pub fn unwritable(path: &Path, cause: impl Display) -> Failure {
     format!("cannot write {}: {cause}", path.display()).into()
+}
+
+/// The bytes of an input that may be large.
+pub enum Contents {
+    Small(Vec<u8>),
+    /// In huge pages, since faults on ordinary ones would take a twentieth of the compile.
+    Large(MmapMut, usize),
+}
+
+impl Contents {
+    pub fn read(path: &Path) -> io::Result<Contents> {
+        let length = if is_standard_stream(path) { 0 } else { fs::metadata(path)?.len() };
+        match i32::try_from(length).map(|length| length as usize) {
+            Err(_) => Err(io::Error::other("it is larger than 2 GiB")),
+            Ok(..HUGE_PAGE) => read(path).map(Contents::Small),
+            Ok(length) => {
+                let mut memory = MmapMut::map_anon(length.next_multiple_of(HUGE_PAGE))?;
+                #[cfg(target_os = "linux")]
+                let _ = memory.advise(memmap2::Advice::HugePage);
+                File::open(path)?.read_exact(&mut memory[..length]).map(|()| Contents::Large(memory, length))
+            }
+        }
+    }
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Contents::Small(bytes) => bytes,
+            Contents::Large(memory, length) => &memory[..*length],
+        }
+    }
+}
+
+/// A temporary file that takes a path's place once it is whole, and is otherwise removed.
+pub struct Replacement {
+    pub file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Replacement {
+    /// None for a device, a pipe or another thing that must be written directly.
+    pub fn of(path: &Path) -> io::Result<Option<Replacement>> {
+        let existing = fs::metadata(path).ok();
+        let is_special = existing.as_ref().map_or_else(|| path.is_symlink(), |existing| !existing.is_file());
+        if is_special || is_standard_stream(path) || is_open_elsewhere(path) {
+            return Ok(None);
+        }
+        // A link stays a link, and what it names is replaced.
+        let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
+        let create = |name: &Path| File::create_new(name);
+        let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new("")), create)?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Some(Replacement { file, path }))
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.file.persist(self.path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// Whether this names a file that somebody else has open, and may have written to.
+fn is_open_elsewhere(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name))
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -57,31 +132,16 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Like [`write`], for output that `fill` makes piece by piece.
 pub fn stream(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    if is_standard_stream(path) {
+    if let Some(mut replacement) = Replacement::of(path)? {
+        fill(&mut replacement.file).and_then(|()| replacement.finish())
+    } else if is_standard_stream(path) || path == Path::new("/dev/stdout") {
         let mut out = io::stdout().lock();
-        return fill(&mut out).and_then(|()| out.flush());
+        fill(&mut out).and_then(|()| out.flush())
+    } else if is_open_elsewhere(path) {
+        fill(&mut File::options().append(true).open(path)?)
+    } else {
+        fill(&mut File::create(path)?)
     }
-    let existing = fs::metadata(path).ok();
-    // These name a file that somebody else has open, and may have written to.
-    if ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|name| path.starts_with(name)) {
-        return if path == Path::new("/dev/stdout") {
-            stream(Path::new("-"), fill)
-        } else {
-            fill(&mut fs::File::options().append(true).open(path)?)
-        };
-    }
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) || path.is_symlink() && existing.is_none() {
-        return fill(&mut fs::File::create(path)?);
-    }
-    // A link stays a link, and what it names is replaced.
-    let path = if path.is_symlink() { path.canonicalize()? } else { path.to_owned() };
-    let create = |name: &Path| fs::File::create_new(name);
-    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(Path::new("")), create)?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    fill(&mut file)?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Writes a report to standard output. A reader such as `head` may stop early.

@@ -24,7 +24,8 @@ pub fn run(Arguments { paths, check }: &Arguments) -> Result<(), Failure> {
 
 fn format(path: &Path, only_checks: bool) -> Result<(), Failure> {
     let (name, bytes) = files::read_named(path)?;
-    let old = String::from_utf8(bytes).map_err(|cause| format!("cannot read {name}: it is not UTF-8: {cause}"))?;
+    let old =
+        String::from_utf8(bytes.to_vec()).map_err(|cause| format!("cannot read {name}: it is not UTF-8: {cause}"))?;
     let mut sources = Sources::default();
     let new = match isel_dsl::format(File { path: name.into(), text: old.clone(), is_builtin: false }, &mut sources) {
         Ok(new) => new,

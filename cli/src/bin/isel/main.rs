@@ -6,6 +6,7 @@ mod compile;
 mod description;
 mod dump;
 mod files;
+mod flags;
 mod fmt;
 mod report;
 
