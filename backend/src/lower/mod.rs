@@ -60,6 +60,7 @@ pub(crate) fn function(
     scratch.values.resize(body.graph.nodes().len(), Value::NONE);
     scratch.blocks.clear();
     scratch.blocks.resize(body.blocks.len(), BlockState { is_live: false, last_outgoing: END });
+    scratch.blocks[0].is_live = true;
     scratch.incoming.clear();
     let target = builder.target;
     builder.start_block(0, false);
