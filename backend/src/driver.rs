@@ -122,6 +122,7 @@ impl<'m, 'a> Driver<'m, 'a> {
     fn pipeline(&self) -> Pipeline<'m, 'a> {
         let mut pipeline = Pipeline::new(self.module, self.target);
         (pipeline.math, pipeline.clock) = (self.math, Clock::new(self.execution.measures));
+        pipeline.tracer.clone_from(&self.execution.tracer);
         pipeline
     }
 

@@ -44,10 +44,12 @@ pub struct KernelParameter {
 }
 
 /// How to run the compiler. None of this changes the code.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Execution {
     /// The most threads to use; zero is one for each core. Small modules use one.
     pub threads: usize,
     /// Whether to fill [`Output::times`].
     pub measures: bool,
+    /// Where to record the rules that are applied.
+    pub tracer: Option<crate::trace::Tracer>,
 }

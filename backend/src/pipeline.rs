@@ -6,6 +6,7 @@ use crate::build::{Numbering, Shapes};
 use crate::lower::Scratch;
 use crate::prepare::Preparer;
 use crate::select::Marks;
+use crate::trace::{Trace, Tracer};
 use crate::{Builder, Clock, Code, Lowered, MathLibrary, Target, contain, lower, select};
 
 pub struct Pipeline<'m, 'a> {
@@ -13,6 +14,7 @@ pub struct Pipeline<'m, 'a> {
     target: &'m dyn Target,
     pub math: Option<MathLibrary>,
     pub clock: Clock,
+    pub tracer: Option<Tracer>,
     preparer: Preparer<'m, 'a>,
     body: Body,
     scratch: Scratch,
@@ -30,6 +32,7 @@ impl<'m, 'a> Pipeline<'m, 'a> {
             target,
             math: None,
             clock: Clock::default(),
+            tracer: None,
             preparer: Preparer::new(module, target, target.optimises()),
             body,
             scratch,
@@ -42,7 +45,10 @@ impl<'m, 'a> Pipeline<'m, 'a> {
 
     /// Compiles the function that is the module's global at `index`.
     pub fn compile(&mut self, index: usize) -> Result<(&Lowered, &Code)> {
-        let result = contain(self.module.globals.get(index), || self.run(index));
+        let result = contain(self.module.globals.get(index), || match self.tracer.clone() {
+            Some(tracer) => self.run_traced(index, &tracer),
+            None => self.run(index, None),
+        });
         result.map_err(|error| self.with_source_lines(error)).map(|()| (&self.lowered, &self.code))
     }
 
@@ -69,7 +75,23 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         self.preparer.has_read(index)
     }
 
-    fn run(&mut self, index: usize) -> Result<()> {
+    #[cold]
+    fn run_traced(&mut self, index: usize, tracer: &Tracer) -> Result<()> {
+        let mut trace = Trace::default();
+        self.lowered.graph.clear();
+        let result = self.run(index, Some(&mut trace));
+        trace.name = self.module.globals[index].shown().into();
+        trace.features = self.module.function(index).map_or(0, |function| self.target.features(function));
+        (trace.description, trace.is_complete) = (Some(self.target.description()), result.is_ok());
+        trace.graph.clone_from(&self.lowered.graph);
+        if result.is_ok() {
+            trace.add_code(&mut self.code, self.module, self.target);
+        }
+        tracer.with(|traces| traces.functions.insert(index, trace));
+        result
+    }
+
+    fn run(&mut self, index: usize, mut trace: Option<&mut Trace>) -> Result<()> {
         let (module, place) = (self.module, self.module.globals[index].place);
         let function = module.function(index).ok_or_else(|| Error::invalid(place, "this is not a function"))?;
         self.clock.restart();
@@ -80,15 +102,16 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         let (body, types, features) = (&self.body, self.preparer.reader.types(), self.target.features(function));
         let lowered = std::mem::take(&mut self.lowered);
         let mut builder = Builder::new(self.target, features, types, body, lowered, &mut self.tables);
-        builder.place = place;
-        lower::function(&mut builder, module, self.math, index, body, &mut self.scratch)?;
+        (builder.place, builder.trace) = (place, trace.as_deref_mut());
+        let lowering = lower::function(&mut builder, module, self.math, index, body, &mut self.scratch);
         self.clock.lap("lower and legalise");
-        if self.target.optimises() {
+        if self.target.optimises() && lowering.is_ok() {
             builder.merge_accesses();
         }
         self.lowered = builder.finish();
+        lowering?;
         self.clock.lap("merge accesses");
-        select::function(self.target.description(), features, &self.lowered, &mut self.marks, &mut self.code)?;
+        select::function(self.target.description(), features, &self.lowered, &mut self.marks, &mut self.code, trace)?;
         self.clock.lap("select");
         Ok(())
     }

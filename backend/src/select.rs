@@ -2,10 +2,13 @@
 //!
 //! Leaving SSA is part of it: each phi is a register that the blocks before it write.
 
+mod traced;
+
 use isel_ir::{Error, ErrorKind, Graph, Node, Result, Value};
 use isel_nodes::{Flags, Op, Type};
 
 use crate::lowered::LoweredBlock;
+use crate::trace::Trace;
 use crate::{Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Query, Symbol};
 
 /// Buffers that are reused from one function to the next.
@@ -26,9 +29,11 @@ pub(crate) fn function(
     lowered: &Lowered,
     marks: &mut Marks,
     code: &mut Code,
+    mut trace: Option<&mut Trace>,
 ) -> Result<()> {
     code.clear();
     marks.count_uses(lowered);
+    trace.iter_mut().for_each(|trace| trace.uses.clone_from(&marks.uses));
     let (graph, registers) = (&lowered.graph, lowered.graph.next().0);
     let mut selector = Selector {
         description,
@@ -41,6 +46,9 @@ pub(crate) fn function(
         registers,
         loop_start: 0,
         failure: None,
+        matcher: if trace.is_some() { traced::select } else { description.select },
+        rule: 0,
+        trace,
     };
     let (mut end, mut next) = (registers, None);
     for block in lowered.blocks.iter().rev() {
@@ -112,6 +120,10 @@ pub struct Selector<'a> {
     registers: u32,
     loop_start: u32,
     failure: Option<Node>,
+    matcher: fn(&mut Selector, &Node, &[Value]) -> bool,
+    /// The rule that is being applied, for a trace.
+    pub rule: u32,
+    trace: Option<&'a mut Trace>,
 }
 
 impl Matching for Selector<'_> {
@@ -172,7 +184,7 @@ impl<'a> Selector<'a> {
     #[inline]
     fn select(&mut self, result: Value, node: &Node, operands: &[Value]) {
         let outer = std::mem::replace(&mut self.result, result);
-        if !(self.description.select)(self, node, operands) && !self.direct(node, operands) {
+        if !(self.matcher)(self, node, operands) && !self.direct(node, operands) {
             self.failure = Some(*node);
         }
         self.result = outer;

@@ -2,7 +2,7 @@
 
 use isel_ir::{Body, Function, Parameter, Prototype, Result, Value};
 
-use crate::{Builder, Description, Features, Usage};
+use crate::{Builder, Description, Features, Syntax, Usage};
 
 /// A call whose operands have been lowered.
 pub struct Call<'a> {
@@ -27,6 +27,11 @@ pub trait Target {
 
     /// The address space of the stack. Only its own thread sees it, so atomic accesses there are plain ones.
     fn stack_space(&self) -> u32;
+
+    /// How a trace spells operands, if the target prints its code as it is selected.
+    fn syntax(&self) -> Option<&dyn Syntax> {
+        None
+    }
 
     fn is_kernel(&self, _global: usize) -> bool {
         false

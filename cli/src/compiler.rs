@@ -89,6 +89,13 @@ impl<'a> Compiler<'a> {
         let (mut clock, mut linked) = (Clock::new(self.options.execution.measures), self.libraries.clone());
         inputs.iter().try_for_each(|&input| linked.add(input, Role::Program))?;
         clock.lap("skim");
+        if let Some(tracer) = &self.options.execution.tracer {
+            let inputs = linked.inputs.iter().map(|&(start, Input { name, contents })| match contents {
+                Contents::Bytes(bytes) if isel_ir::is_text(bytes) => (start, name.into(), Some(bytes.to_vec())),
+                _ => (start, name.into(), None),
+            });
+            tracer.with(|traces| traces.inputs = inputs.collect());
+        }
         let output = contain(None, || targets::compile(&mut linked.module, &self.options, sink));
         let mut output = output.map_err(|cause| linked.locate(&cause))?;
         output.times.splice(..0, clock.times);

@@ -7,6 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use crate::ErrorKind;
 
 /// Why compilation failed. It displays as a compiler's message does, with the line of input that it is about.
+/// With `{:#}` it has a terminal's colours.
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
@@ -85,7 +86,8 @@ impl fmt::Display for Error {
             Some(Place { input, .. }) => group = group.element(Level::NOTE.message(format!("in {input}"))),
             None => {}
         }
-        f.write_str(&Renderer::plain().render(&[group.elements(lines.map(|note| Level::NOTE.message(note)))]))
+        let renderer = if f.alternate() { Renderer::styled() } else { Renderer::plain() };
+        f.write_str(&renderer.render(&[group.elements(lines.map(|note| Level::NOTE.message(note)))]))
     }
 }
 

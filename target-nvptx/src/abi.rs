@@ -17,6 +17,10 @@ impl Target for Nvptx<'_, '_> {
         &DESCRIPTION
     }
 
+    fn syntax(&self) -> Option<&dyn isel_backend::Syntax> {
+        Some(&self.names)
+    }
+
     fn chip(&self) -> String {
         format!("{} and PTX {}", self.chip, show_version(self.settings.ptx_version))
     }

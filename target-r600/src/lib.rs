@@ -43,11 +43,17 @@ mod space {
 ///
 /// The offsets of their parameters count from byte 36 of the input, where the arguments start.
 pub fn compile(module: &mut Module, options: &Options) -> Result<Output> {
+    compile_with(module, options, &isel_backend::Execution::default())
+}
+
+/// Like [`compile`], and records the rules that are applied if `execution` asks for that.
+pub fn compile_with(module: &mut Module, options: &Options, execution: &isel_backend::Execution) -> Result<Output> {
     let chip = Chip::choose(options, module)?;
     let data_layout = DataLayout { narrow_spaces: u64::MAX, max_int_align: 8 };
     module.bind(Environment { data_layout, intrinsics: DESCRIPTION.intrinsics, scopes: DESCRIPTION.scopes })?;
     let target = R600::new(module, chip);
     let (mut pipeline, mut kernels, mut interfaces) = (Pipeline::new(module, &target), vec![], vec![]);
+    pipeline.tracer.clone_from(&execution.tracer);
     let is_kernel = |&index: &usize| {
         module.function(index).is_some_and(|function| function.is_kernel && function.has_body())
             && module.globals[index].linkage != Linkage::AvailableExternally

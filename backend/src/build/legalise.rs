@@ -14,9 +14,9 @@ impl Builder<'_> {
         if node.op == Op::Bitcast && class(node.ty).is_some() && class(node.ty) == class(self.ty(operands[0])) {
             // The selector gives both values one register.
             return Ok(self.numbered(*node, operands));
-        } else if let Some(result) =
-            (description.expand)(self, node, operands).or_else(|| self.by_shape(node, operands))
-        {
+        }
+        self.note(None, node, operands);
+        if let Some(result) = (description.expand)(self, node, operands).or_else(|| self.by_shape(node, operands)) {
             return result;
         }
         let t = node

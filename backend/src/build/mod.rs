@@ -17,6 +17,7 @@ mod vector;
 use isel_ir::{Body, Cfg, Error, ErrorKind, Graph, Node, Result, Types, Value};
 use isel_nodes::{Effect, Flags, Op, Type, fold};
 
+use crate::trace::Trace;
 use crate::{Description, Features, Lowered, Matching, Query, StackSlot, Symbol, Target};
 pub(crate) use bulk::Source;
 pub use control::Loop;
@@ -50,6 +51,7 @@ pub struct Builder<'a> {
     depth: u32,
     shapes: &'a Shapes,
     budget: usize,
+    pub(crate) trace: Option<&'a mut Trace>,
 }
 
 impl Matching for Builder<'_> {
@@ -91,11 +93,20 @@ impl<'a> Builder<'a> {
             depth,
             shapes,
             budget,
+            trace: None,
         }
     }
 
     pub(crate) fn finish(self) -> Lowered {
         self.lowered
+    }
+
+    /// Notes, if a trace is being made, that a node is replaced.
+    #[inline]
+    pub fn note(&mut self, rule: Option<u32>, node: &Node, operands: &[Value]) {
+        if let Some(trace) = &mut self.trace {
+            trace.replace(rule, node, operands, self.depth);
+        }
     }
 
     /// Builds what computes `node`. Nodes with no result give a value that must not be used.

@@ -20,7 +20,13 @@ fn named(name: usize) -> Ident {
 }
 
 impl Emitter<'_> {
-    pub(super) fn rule_function(&self, name: Ident, rule: &Rule) -> TokenStream {
+    pub(super) fn rule_function(&self, name: Ident, row: usize) -> TokenStream {
+        let (rule, row) = (&self.rules[row], number(row));
+        let note = match rule.stage {
+            Stage::Select => quote!(cx.rule = #row;),
+            Stage::Address(_) => quote!(cx.note(#row, root);),
+            _ => quote!(cx.note(Some(#row), node, operands);),
+        };
         let mut body = Body { emitter: self, rule, statements: vec![] };
         let (parameters, result, last) = match rule.stage {
             Stage::Select => (quote!(cx: &mut Selector), quote!(), body.select(&rule.action)),
@@ -35,7 +41,7 @@ impl Emitter<'_> {
         let (statements, origin) =
             (body.statements, format!(" {} {}", self.sources.place(rule.span), rule.name.escape_debug()));
         let origin = origin.trim_end();
-        quote!(#[doc = #origin] fn #name(#parameters, node: &Node, operands: &[Value]) #result { #(#statements)* #last })
+        quote!(#[doc = #origin] fn #name(#parameters, node: &Node, operands: &[Value]) #result { #note #(#statements)* #last })
     }
 
     /// The back end's name for a kind of operand.

@@ -77,7 +77,7 @@ impl Emitter<'_> {
         for (row, rule) in self.rules.iter().enumerate().filter(|&(row, _)| matchers.is_reached[row]) {
             let code =
                 if matches!(rule.stage, Stage::Select | Stage::Address(_)) { &mut select } else { &mut legalise };
-            code.extend(self.rule_function(rule_name(row), rule));
+            code.extend(self.rule_function(rule_name(row), row));
         }
         select.extend((0..self.target.modifiers.len()).map(|modifier| self.modifier(modifier)));
         (select, legalise)

@@ -1,5 +1,7 @@
 //! Register classes, features, intrinsics and spellings.
 
+use std::path::Path;
+
 use heck::{ToShoutySnakeCase, ToSnakeCase};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -40,6 +42,7 @@ impl Emitter<'_> {
             let reason = &gap.reason;
             quote!(typed::Gap { ops: &[#(#ops),*], types: &[#(#types),*], reason: #reason })
         });
+        let sources = self.source_texts();
         let scopes = &target.scopes;
         let feature_texts = target.features.iter().map(|feature| &feature.text);
         let names = texts(target.intrinsics.iter().map(|intrinsic| &intrinsic.name));
@@ -83,6 +86,9 @@ impl Emitter<'_> {
                 select: super::select::select,
             };
 
+            /// The path and then the text of each file of the description, the main one first.
+            pub static SOURCES: Texts = #sources;
+
             #[derive(Clone, Copy, PartialEq, Eq, Debug)]
             pub enum AddressMode { #(#modes),* }
 
@@ -97,6 +103,15 @@ impl Emitter<'_> {
             #settings
             #(#families)*
         }
+    }
+
+    /// A tool reads them again to tell what the numbers in a trace mean.
+    fn source_texts(&self) -> TokenStream {
+        let folder = self.sources.files[0].path.parent().unwrap_or(Path::new(""));
+        let files = self.sources.files.iter().filter(|file| !file.is_builtin).flat_map(|file| {
+            [file.path.strip_prefix(folder).unwrap_or(&file.path).to_string_lossy().into_owned(), file.text.clone()]
+        });
+        texts(files.collect::<Vec<_>>().iter())
     }
 
     /// Intrinsics with the same guards share one entry of `guards`.

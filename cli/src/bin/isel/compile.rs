@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { inputs, output, flags, threads, time_passes }: &Arguments) -> Result<(), Failure> {
-    let execution = Execution { threads: threads.map_or(0, usize::from), measures: *time_passes };
+    let execution = Execution { threads: threads.map_or(0, usize::from), measures: *time_passes, tracer: None };
     flags.with_compiler(inputs, execution, |compiler, inputs| write(compiler, inputs, output))
 }
 
