@@ -115,6 +115,8 @@ fn apply<F: Float>(op: FloatOp, ty: Type, operands: &[Concrete]) -> Concrete {
         FloatOp::Equal => return Concrete::truth(operand(0) == operand(1)),
         FloatOp::Less => return Concrete::truth(operand(0) < operand(1)),
         FloatOp::Convert(to) => return Concrete::new(to.bits(), convert(ty, to, operands[0].value).0),
+        // `to_i128` needs a bit besides the sign.
+        FloatOp::ToInt { signed: true, width: 1 } => return Concrete::truth(operand(0) <= F::from_i128(-1).value),
         FloatOp::ToInt { signed, width } => {
             let (x, size) = (operand(0), width as usize);
             return Concrete::new(width, if signed { x.to_i128(size).value as u128 } else { x.to_u128(size).value });

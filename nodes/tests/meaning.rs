@@ -38,3 +38,9 @@ proptest! {
         prop_assert_eq!(fold(Op::FpToSiSat, Type::I32, &[operand(a)]), Some((a as i32 as u32).into()));
     }
 }
+
+#[test]
+fn a_float_saturates_to_one_signed_bit() {
+    let convert = |x: f32| isel_nodes::fold(Op::FpToSiSat, Type::I1, &[(Type::F32, x.to_bits().into())]);
+    assert_eq!([-7.0, -1.0, -0.5, 3.0, f32::NAN].map(convert), [1, 1, 0, 0, 0].map(Some));
+}
