@@ -170,7 +170,8 @@ impl<'a> Preprocessor<'a> {
             return Ok(File { path: name.into(), text: text.clone(), is_builtin: true });
         }
         let folders = from.parent().into_iter().chain(self.options.include_folders.iter().map(PathBuf::as_path));
-        let path = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+        let exists = |path: &PathBuf| path.is_file() || self.options.unsaved.iter().any(|unsaved| unsaved.0 == *path);
+        let path = folders.map(|folder| folder.join(name)).find(exists);
         self.options.read(&path.unwrap_or_else(|| name.into()))
     }
 }

@@ -18,7 +18,7 @@ const STEPS_SHOWN: usize = 3;
 type Chips = BTreeSet<usize>;
 
 /// The node of `op` with these types for `T` and `U`, if there is such a node.
-fn instance(op: Op, t: Type, u: Type) -> Option<Term> {
+pub(super) fn instance(op: Op, t: Type, u: Type) -> Option<Term> {
     let signature = op.info().signature?;
     let is_sound = match op {
         Op::Trunc | Op::FpTrunc => t.bits() < u.bits(),
@@ -42,7 +42,7 @@ fn instance(op: Op, t: Type, u: Type) -> Option<Term> {
 }
 
 /// The types that a node is about, those of its operands first.
-fn types_of(term: &Term) -> Vec<Type> {
+pub(super) fn types_of(term: &Term) -> Vec<Type> {
     let Some(signature) = term.op().info().signature else { return vec![] };
     let slots = signature.operands.iter().zip(&term.operands).map(|(slot, operand)| (*slot, operand.ty));
     let slots = slots.chain([(signature.result, term.ty)]).filter(|(slot, _)| matches!(slot, Slot::T | Slot::U));
@@ -82,7 +82,7 @@ fn needs_register(target: &Target, action: &Action<TypeExpr>) -> bool {
 
 impl Audit<'_> {
     /// Each pure node on scalars, and on the vectors that have registers.
-    fn nodes(&self) -> Vec<Term> {
+    pub(super) fn nodes(&self) -> Vec<Term> {
         let is_wanted =
             |ty: &Type| ty.is_int() || ty.is_float() || ty.is_vector() && self.target.class_of(*ty).is_some();
         let types: Vec<Type> = Type::NAMED.iter().copied().filter(is_wanted).collect();

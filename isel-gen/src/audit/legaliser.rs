@@ -3,6 +3,8 @@
 //! Only rules that are sure to match are followed. The steps that the back end takes by the shape of types alone are
 //! not: all that they build is among the nodes that the check of completeness starts from.
 
+use std::rc::Rc;
+
 use isel_nodes::{Effect, Op, Slot, Type, float_bits, fold};
 use rustc_hash::FxHashMap;
 
@@ -18,8 +20,10 @@ const KEPT_LEVELS: usize = 3;
 pub(super) struct Legaliser<'a> {
     audit: &'a Audit<'a>,
     world: World<'a>,
-    /// Each node that has been built, and whether it stays as it is.
-    built: FxHashMap<Term, bool>,
+    /// Each node that has been built, whether it stays as it is, and its refusal.
+    built: FxHashMap<Term, (bool, Option<Rc<str>>)>,
+    /// The first reason why what has been built would be refused; empty for a gap.
+    pub refusal: Option<Rc<str>>,
     /// The nodes that are being replaced, the outermost first.
     open: Vec<(Term, &'a Rule)>,
     /// The nodes that nothing covers.
@@ -27,7 +31,7 @@ pub(super) struct Legaliser<'a> {
     pub cycles: Vec<Vec<(Term, &'a Rule)>>,
 }
 
-enum Step<'a> {
+pub(super) enum Step<'a> {
     Stays,
     ByShape,
     Rule(&'a Rule),
@@ -36,13 +40,15 @@ enum Step<'a> {
 
 impl<'a> Legaliser<'a> {
     pub fn new(audit: &'a Audit<'a>, world: World<'a>) -> Self {
-        Legaliser { audit, world, built: FxHashMap::default(), open: vec![], gaps: vec![], cycles: vec![] }
+        let (built, refusal, open, gaps, cycles) = Default::default();
+        Legaliser { audit, world, built, refusal, open, gaps, cycles }
     }
 
     /// Tells whether the node stays as it is.
     pub fn build(&mut self, term: &Term) -> bool {
-        if let Some(&stays) = self.built.get(term) {
-            return stays;
+        if let Some((stays, refusal)) = self.built.get(term) {
+            self.refusal = self.refusal.take().or(refusal.clone());
+            return *stays;
         } else if let Some(start) = self.open.iter().position(|open| open.0 == *term) {
             self.cycles.push(self.open[start..].to_vec());
             return false;
@@ -55,20 +61,25 @@ impl<'a> Legaliser<'a> {
             // Rules that are known to run away could branch at every level.
             return false;
         }
-        let step = self.step(term);
+        let (step, earlier) = (self.step(term), self.refusal.take());
         match step {
             Step::Rule(rule) => {
                 self.open.push((term.clone(), rule));
                 self.act(&rule.action, rule.stage, term, &mut FxHashMap::default());
                 self.open.pop();
             }
-            Step::Gap => self.gaps.push(term.clone()),
+            Step::Gap => {
+                self.gaps.push(term.clone());
+                self.refusal = Some("".into());
+            }
             Step::Stays | Step::ByShape => {}
         }
-        *self.built.entry(term.clone()).or_insert(matches!(step, Step::Stays))
+        let stays = self.built.entry(term.clone()).or_insert((matches!(step, Step::Stays), self.refusal.clone())).0;
+        self.refusal = earlier.or(self.refusal.take());
+        stays
     }
 
-    fn first(&self, stage: Stage, term: &Term) -> Option<&'a Rule> {
+    pub fn first(&self, stage: Stage, term: &Term) -> Option<&'a Rule> {
         let mut rules = self.audit.rules_for(term.operator?);
         rules.find(|rule| {
             rule.stage == stage
@@ -89,7 +100,7 @@ impl<'a> Legaliser<'a> {
         wider.min_by_key(|other| other.bits()).or(rounded)
     }
 
-    fn step(&self, term: &Term) -> Step<'a> {
+    pub fn step(&self, term: &Term) -> Step<'a> {
         let (op, class) = (term.op(), |ty| self.world.target.class_of(ty));
         let source = term.operands.first().map_or(term.ty, |first| first.ty);
         if let Some(rule) = self.first(Stage::Rewrite, term) {
@@ -213,7 +224,11 @@ impl<'a> Legaliser<'a> {
                 }
                 next.iter().chain([&**again]).map(|action| self.act(action, stage, root, names)).last()??
             }
-            Action::Refuse(_) | Action::Instruction(..) | Action::Mode(..) => return None,
+            Action::Refuse(reason) => {
+                self.refusal.get_or_insert(reason.as_str().into());
+                return None;
+            }
+            Action::Instruction(..) | Action::Mode(..) => return None,
         })
     }
 

@@ -4,6 +4,7 @@
 mod ambiguity;
 mod completeness;
 mod legaliser;
+mod support;
 mod term;
 
 use isel_dsl::{Diagnostics, Sources};
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::decision::Matchers;
 use crate::model::{Operator, Rule, Target};
+pub use support::{Operation, Support};
 use term::World;
 
 struct Audit<'a> {
