@@ -98,6 +98,17 @@ def : Expand<(fma f16:$a, $b, $c),
                   (is_negative (xor (i32 (bitcast $sum)):$bits, (bitcast $lost))):$is_opposed,
                   (fptrunc (f32 (bitcast (to_odd $bits, $is_inexact, (and $is_inexact, $is_opposed))))))>;
 
+// The product of two `bfloat`s may overflow a float, so `fma` finds what the sum lost. Taking the sum from its larger
+// term is exact.
+def : Expand<(fma bf16:$a, $b, $c),
+             (seq (f32 (fpext $a)):$x, (f32 (fpext $b)):$y, (f32 (fpext $c)):$addend, (fma $x, $y, $addend):$sum,
+                  (fsetoge (fabs (fmul $x, $y)), (fabs $addend)):$is_product_larger,
+                  (fadd (fma $x, $y, (fsub (select $is_product_larger, (fp "0"), $addend), $sum)),
+                        (select $is_product_larger, $addend, (fp "0"))):$lost,
+                  (fsetone $lost, (fp "0")):$is_inexact,
+                  (is_negative (xor (i32 (bitcast $sum)):$bits, (bitcast $lost))):$is_opposed,
+                  (fptrunc (f32 (bitcast (to_odd $bits, $is_inexact, (and $is_inexact, $is_opposed))))))>;
+
 def : Lacks<[], [f64], "`double` can be loaded, stored and passed, but there is no arithmetic on it">;
 def : Lacks<[], [f128], "there is no arithmetic on `fp128`">;
 
