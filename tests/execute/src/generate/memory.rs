@@ -1,0 +1,388 @@
+//! Accesses in every space. Each pointer value is aligned to 16 bytes, and has `SPAN` bytes behind it.
+
+use std::mem::swap;
+
+use isel_nodes::{Op, Type};
+
+use super::{Generator, Operand, Ty, atomic_name, listed};
+use crate::{COMMON, STRIDE, THREADS};
+
+const SPAN: usize = 48;
+/// The size of each space's scratch memory.
+const REGION: usize = SPAN + 16;
+/// A thread's part of the buffer is its input, its output and its global scratch memory.
+const PARTS: [std::ops::Range<usize>; 2] = [0..STRIDE / 2, STRIDE / 2..STRIDE - REGION];
+
+impl Generator<'_> {
+    pub(super) fn space(&mut self, writes: bool) -> u32 {
+        let spaces = [4, 1, 3, 5, 0, 0];
+        self.pick(&spaces[usize::from(writes)..if self.machine.is_r600() { 4 } else { 6 }])
+    }
+
+    fn slot(&mut self, part: usize, room: usize, align: usize) -> Operand {
+        let start = self.taken[part].next_multiple_of(align);
+        let start = if start + room > PARTS[part].len() { 0 } else { start };
+        self.taken[part] = start + room;
+        self.text.offset(&Operand::new(Type::pointer(1), "%own"), PARTS[part].start + start)
+    }
+
+    pub(super) fn input(&mut self, ty: &Ty) -> Operand {
+        let address = self.slot(0, ty.room(), ty.align());
+        let note = if self.one_in(8) { ", !invariant.load !{}" } else { "" };
+        self.text.put(ty.clone(), format_args!("load {ty}, {address}{note}"))
+    }
+
+    pub(super) fn output(&mut self, value: &Operand) {
+        if value.ty.primitive().is_pointer() {
+            let seen = self.text.put(Type::I32, format_args!("load i32, {value}"));
+            return self.output(&seen);
+        }
+        let address = self.slot(1, value.ty.room(), value.ty.align());
+        self.text.line(format_args!("store {value}, {address}"));
+    }
+
+    pub(super) fn global(&mut self, space: u32, contents: &str, align: usize) -> Operand {
+        let (name, kind) =
+            (format!("@g{}", self.globals.lines().count()), if space == 4 { "constant" } else { "global" });
+        self.globals += &format!("{name} = internal addrspace({space}) {kind} {contents}, align {align}\n");
+        Operand::new(Type::pointer(space), name)
+    }
+
+    /// Writes at the start of the function.
+    fn in_prologue<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        swap(&mut self.text.lines, &mut self.prologue.lines);
+        let result = write(self);
+        swap(&mut self.text.lines, &mut self.prologue.lines);
+        result
+    }
+
+    fn alloca(&mut self, what: &str) -> Operand {
+        let (space, suffix) = if self.machine.is_r600() { (5, ", addrspace(5)") } else { (0, "") };
+        self.in_prologue(|this| this.text.put(Type::pointer(space), format_args!("alloca {what}{suffix}")))
+    }
+
+    /// A new stack slot that holds the value.
+    pub(super) fn spill(&mut self, value: &Operand) -> Operand {
+        let slot = self.alloca(&format!("{}, align {}", value.ty, value.ty.align()));
+        self.text.line(format_args!("store {value}, {slot}"));
+        slot
+    }
+
+    fn copy(&mut self, name: &str, to: (&Operand, usize), from: (&Operand, usize), length: &Operand) {
+        let overloads = [to.0, from.0, length].map(|operand| format!("{:?}", operand.ty.primitive())).join(".");
+        let pointers =
+            listed([to, from].map(|(pointer, align)| format!("{} align {align} {}", pointer.ty, pointer.text)));
+        self.text.line(format_args!("call void @llvm.{name}.{overloads}({pointers}, {length}, i1 false)"));
+    }
+
+    /// Names the thread's scratch memory in a space, and fills it with input.
+    fn open_scratch(&mut self, space: u32) {
+        let base = match space {
+            1 => self.text.offset(&Operand::new(Type::pointer(1), "%own"), PARTS[1].end),
+            3 => {
+                let all = self.global(3, &format!("[{THREADS} x [{REGION} x i8]] undef"), 16);
+                self.text.put(all.ty.clone(), format_args!("getelementptr [{REGION} x i8], {all}, i32 %thread"))
+            }
+            _ => {
+                let (ty, suffix) =
+                    if self.machine.is_r600() { (Type::pointer(5), ", addrspace(5)") } else { (Type::PTR, "") };
+                let slot = self.text.put(ty, format_args!("alloca [{REGION} x i8], align 16{suffix}"));
+                self.text.cast("addrspacecast", &slot, Type::pointer(5))
+            }
+        };
+        if space != 1 {
+            let input = self.slot(0, REGION, 16);
+            self.copy("memcpy", (&base, 16), (&input, 16), &Operand::number(Type::I32, REGION));
+        }
+        self.text.line(format_args!("%scratch{space} = getelementptr i8, {base}, i32 0"));
+    }
+
+    /// A pointer that is not made of others.
+    pub(super) fn region(&mut self, space: u32) -> Operand {
+        let base = match space {
+            0 => {
+                let space = self.pick(&[1, 3, 5]);
+                let specific = self.region(space);
+                return self.text.cast("addrspacecast", &specific, Type::PTR);
+            }
+            4 => {
+                let words = Ty::Array(Box::new(self.pick(&[Type::I32, Type::F32, Type::I64]).into()), REGION / 4);
+                let ty = Ty::Struct(vec![self.types.any(&mut self.random), words], self.one_in(2));
+                let contents = self.constant(&ty).to_string();
+                self.global(4, &contents, 16)
+            }
+            _ => {
+                if !self.scratch.contains(&space) {
+                    self.scratch.push(space);
+                    self.in_prologue(|this| this.open_scratch(space));
+                }
+                Operand::new(Type::pointer(space), format_args!("%scratch{space}"))
+            }
+        };
+        let bytes = self.pick(&[0, 16]);
+        self.text.offset(&base, bytes)
+    }
+
+    pub(super) fn pointer(&mut self, space: u32, depth: u8) -> Operand {
+        let ty = Type::pointer(space);
+        let pointer = self.of(ty, depth);
+        match self.random.u8(..6) {
+            0 if space != 4 => {
+                let number = self.text.cast("ptrtoint", &pointer, Type::I64);
+                self.text.cast("inttoptr", &number, ty)
+            }
+            1 if space != 4 => {
+                let slot = self.spill(&pointer);
+                let volatile = self.pick(&["", "volatile "]);
+                self.text.put(ty, format_args!("load {volatile}{ty}, {slot}"))
+            }
+            2 if !self.machine.is_r600() => {
+                let generic = self.text.cast("addrspacecast", &pointer, Type::PTR);
+                let slot = self.spill(&generic);
+                let volatile = self.pick(&["", "volatile "]);
+                let loaded = self.text.put(Type::PTR, format_args!("load {volatile}ptr, {slot}"));
+                self.text.cast("addrspacecast", &loaded, ty)
+            }
+            _ => {
+                let (test, other) = (self.test(0, 0), self.of(ty, depth));
+                self.text.put(ty, format_args!("select {test}, {pointer}, {other}"))
+            }
+        }
+    }
+
+    /// An address with `room` bytes behind it.
+    fn address(&mut self, space: u32, room: usize, align: usize, depth: u8) -> Operand {
+        let (base, count) = (self.of(Type::pointer(space), depth), (SPAN - room) / align + 1);
+        let index = self.pick(&[Type::I8, Type::I32, Type::I32, Type::I64]);
+        let (index, inbounds) = (self.below(index, count as u32, depth.min(1)), self.pick(&["", "inbounds "]));
+        if !self.one_in(4) {
+            return self
+                .text
+                .put(base.ty.clone(), format_args!("getelementptr {inbounds}[{align} x i8], {base}, {index}"));
+        }
+        // Back from the end, with a negative index.
+        let (end, ty) = (self.text.offset(&base, (count - 1) * align), index.ty.primitive());
+        let back = self.text.node(Op::Sub, "nsw ", ty, &[Operand::number(ty, 0u8), index]);
+        self.text.put(base.ty, format_args!("getelementptr {inbounds}[{align} x i8], {end}, {back}"))
+    }
+
+    /// An address in any space, and its alignment.
+    fn place(&mut self, ty: &Ty, writes: bool, depth: u8) -> (Operand, usize) {
+        let align = if self.one_in(3) { 1 << self.random.u8(..5) } else { ty.align().min(16) };
+        let space = self.space(writes);
+        (self.address(space, ty.room(), align, depth), align)
+    }
+
+    pub(super) fn load(&mut self, ty: &Ty, depth: u8) -> Operand {
+        let (address, align) = if self.one_in(4) {
+            // A slot that can be promoted, with a part of it written as another type.
+            let (whole, part) = (self.value(ty, depth), self.types.any(&mut self.random));
+            let slot = self.spill(&whole);
+            if let Ty::Primitive(ty) = ty
+                && let Some(spare) = (ty.bits() as usize / 8).checked_sub(part.room())
+            {
+                let (part, offset) = (self.value(&part, 0), self.random.usize(..=spare));
+                let address = self.text.offset(&slot, offset);
+                self.text.line(format_args!("store {part}, {address}, align 1"));
+            }
+            (slot, ty.align())
+        } else {
+            self.place(ty, false, depth)
+        };
+        let volatile = if self.one_in(8) { "volatile " } else { "" };
+        self.text.put(ty.clone(), format_args!("load {volatile}{ty}, {address}, align {align}"))
+    }
+
+    pub(super) fn effect(&mut self, depth: u8) {
+        match self.random.u8(..16) {
+            0..4 => {
+                let ty = self.any_type();
+                let (value, (address, align)) = (self.value(&ty, depth), self.place(&ty, true, depth));
+                let volatile = if self.one_in(8) { "volatile " } else { "" };
+                self.text.line(format_args!("store {volatile}{value}, {address}, align {align}"));
+                self.show(&address, &ty);
+            }
+            4..7 => self.neighbours(depth),
+            7 | 8 => self.bulk(depth),
+            9 => self.masked(depth),
+            10 => self.contend(),
+            11 if self.machine.ptx() >= 73 => {
+                let top = self.text.put(Type::PTR, "call ptr @llvm.stacksave.p0()");
+                let (last, value) = (self.below(Type::I32, 8, 1), self.of(Type::I64, depth));
+                let count = self.text.node(Op::Add, "", Type::I32, &[last.clone(), Operand::number(Type::I32, 1u8)]);
+                let array = self.text.put(Type::PTR, format_args!("alloca i64, {count}"));
+                let address = self.text.put(Type::PTR, format_args!("getelementptr i64, {array}, {last}"));
+                self.text.line(format_args!("store volatile {value}, {address}"));
+                self.show(&address, &value.ty);
+                self.text.line(format_args!("call void @llvm.stackrestore.p0({top})"));
+            }
+            _ => self.atomic(depth),
+        }
+    }
+
+    /// Makes output of what is at an address.
+    fn show(&mut self, address: &Operand, ty: &Ty) {
+        let value = self.text.put(ty.clone(), format_args!("load {ty}, {address}, align 1"));
+        self.keep(value);
+    }
+
+    /// Accesses that could merge, in any order, with others between them that may overlap.
+    fn neighbours(&mut self, depth: u8) {
+        let ty = self.pick(&[Type::I8, Type::I16, Type::F16, Type::I32, Type::I32, Type::F32, Type::I64]);
+        let (size, space) = (ty.bits() as usize / 8, self.space(true));
+        let (base, mut order) = (self.of(Type::pointer(space), depth), [0, 1, 2, 3]);
+        let (first, mut loaded) = (self.pick(&[0, 0, 0, 1, 2]), vec![]);
+        for _ in 0..self.random.u8(1..4) {
+            if self.one_in(2) {
+                self.random.shuffle(&mut order);
+            }
+            let (writes, values) = (self.one_in(2), [(); 4].map(|()| self.of(ty, 0)));
+            for (value, offset) in values.into_iter().zip(order.map(|at| size * (first + at))) {
+                if self.one_in(6) {
+                    let (other, stray) = (self.address(space, size, size, 0), self.of(ty, 0));
+                    match self.one_in(2) {
+                        true => self.text.line(format_args!("store {stray}, {other}")),
+                        false => loaded.push(self.text.put(ty, format_args!("load {ty}, {other}"))),
+                    }
+                }
+                let (address, align) = (self.text.offset(&base, offset), 1 << (offset | 16).trailing_zeros());
+                match writes {
+                    true => self.text.line(format_args!("store {value}, {address}, align {align}")),
+                    false => loaded.push(self.text.put(ty, format_args!("load {ty}, {address}, align {align}"))),
+                }
+            }
+        }
+        loaded.into_iter().for_each(|value| self.keep(value));
+        self.show(&base, &Type::V4I32.into());
+    }
+
+    fn bulk(&mut self, depth: u8) {
+        let (bytes, index) = (Type::I8.vector(32).into(), self.pick(&[Type::I32, Type::I64]));
+        let ((to, align), length) = (self.place(&bytes, true, depth), self.below(index, 33, 0));
+        if self.one_in(3) {
+            let (byte, space) = (self.of(Type::I8, depth), to.ty.primitive());
+            let operands = format!("{space} align {align} {}, {byte}, {length}, i1 false", to.text);
+            self.text.line(format_args!("call void @llvm.memset.{space:?}.{index:?}({operands})"));
+        } else if self.one_in(2) {
+            let from = self.slot(0, 32, 4);
+            self.copy("memcpy", (&to, align), (&from, 4), &length);
+        } else {
+            let from = self.place(&bytes, false, depth);
+            self.copy("memmove", (&to, align), (&from.0, from.1), &length);
+        }
+        self.show(&to, &Type::I32.vector(8).into());
+    }
+
+    fn masked(&mut self, depth: u8) {
+        let (lane, lanes) = (self.pick(&[Type::I8, Type::F16, Type::I32, Type::F32, Type::I64]), self.random.u32(2..5));
+        let (ty, space, size) = (lane.vector(lanes), self.space(true), lane.bits() as usize / 8);
+        let (base, mask, value) =
+            (self.address(space, 4 * size, size, depth), self.of(Type::I1.vector(lanes), 1), self.of(ty, 0));
+        let (load, store) = self.pick(&[("load", "store"), ("gather", "scatter"), ("expandload", "compressstore")]);
+        let mut address = base.clone();
+        if load == "gather" {
+            let indices = self.below(Type::I32.vector(lanes), 4, 0);
+            address = self
+                .text
+                .put(base.ty.primitive().vector(lanes), format_args!("getelementptr {lane}, {base}, {indices}"));
+        }
+        let suffix =
+            if load == "expandload" { format!("{ty:?}") } else { format!("{ty:?}.{:?}", address.ty.primitive()) };
+        let address = format!("{} align {size} {}", address.ty, address.text);
+        if self.one_in(2) {
+            let loaded =
+                self.text.put(ty, format_args!("call {ty} @llvm.masked.{load}.{suffix}({address}, {mask}, {value})"));
+            return self.keep(loaded);
+        }
+        self.text.line(format_args!("call void @llvm.masked.{store}.{suffix}({value}, {address}, {mask})"));
+        self.show(&base, &ty.into());
+    }
+
+    fn ordering(&mut self, orders: &[&str]) -> String {
+        let scopes =
+            if self.machine.is_r600() { ["agent", "workgroup", ""] } else { ["device", "block", "singlethread"] };
+        let scope = if self.one_in(2) { format!("syncscope(\"{}\") ", self.pick(&scopes)) } else { String::new() };
+        scope + self.pick(orders)
+    }
+
+    /// An update by all threads of one place, whose result does not depend on their order.
+    fn contend(&mut self) {
+        let (at, narrow) = (self.random.usize(..6), self.pick(&[Type::I8, Type::I16, Type::I32, Type::I64]));
+        let (name, ty) = (
+            ["add", "xor", "umax", "min", "sub", "usub_sat"][at],
+            if self.machine.is_r600() { Type::I32 } else { narrow },
+        );
+        // Updates of different widths do not commute, so each width has its own part of the place.
+        let size = ty.bits() as usize / 8;
+        let offset = COMMON + 16 * at + size;
+        if self.machine.is_r600() && name == "usub_sat" {
+            return;
+        }
+        let (address, value) =
+            (self.text.offset(&Operand::new(Type::pointer(1), "%buffer"), offset), self.input(&ty.into()));
+        self.text.put(ty, format_args!("atomicrmw {name} {address}, {value} monotonic"));
+    }
+
+    fn atomic(&mut self, depth: u8) {
+        const ORDERS: [&str; 5] = ["acquire", "seq_cst", "monotonic", "release", "acq_rel"];
+        let (is_r600, space) = (self.machine.is_r600(), self.pick(&[1, 1, 3, 3, 3, 5]));
+        let is_native_only = is_r600 && space == 1;
+        let has_i128 = self.machine.sm() >= 90 && self.machine.ptx() >= 84;
+        let mut types = vec![
+            Type::I32,
+            Type::I32,
+            Type::I8,
+            Type::I16,
+            Type::F32,
+            Type::F16,
+            Type::BF16,
+            Type::V2F16,
+            Type::V2BF16,
+        ];
+        types.extend(
+            [Type::I64, Type::F64, Type::V2F32].into_iter().filter(|_| !is_r600).chain(has_i128.then_some(Type::I128)),
+        );
+        let ty = if is_native_only { Type::I32 } else { self.pick(&types) };
+        let (size, value) = (ty.bits() as usize / 8, self.of(ty, depth));
+        let mut address = self.address(space, size, size, depth);
+        if !is_r600 && space != 5 && self.one_in(3) {
+            address = self.text.cast("addrspacecast", &address, Type::PTR);
+        }
+        let old = match self.random.u8(..10) {
+            0 if !ty.is_vector() => {
+                let order = self.ordering(&ORDERS[1..4]);
+                self.text.line(format_args!("store atomic {value}, {address} {order}, align {size}"));
+                let order = self.ordering(&["acquire", "release", "acq_rel", "seq_cst"]);
+                self.text.line(format_args!("fence {order}"));
+                let order = self.ordering(&ORDERS[..3]);
+                self.text.put(ty, format_args!("load atomic {ty}, {address} {order}, align {size}"))
+            }
+            1..4 if ty.is_int() => {
+                let expected = if self.one_in(2) {
+                    self.of(ty, 0)
+                } else {
+                    self.text.put(ty, format_args!("load {ty}, {address}, align {size}"))
+                };
+                let (order, pair) = (self.ordering(&ORDERS), Ty::Struct(vec![ty.into(), Type::I1.into()], false));
+                self.text.put(pair, format_args!("cmpxchg {address}, {expected}, {value} {order} monotonic"))
+            }
+            _ => {
+                let needs_loop = |op: &Op| matches!(op, Op::AtomicNand | Op::AtomicSubCond | Op::AtomicSubSat);
+                let fits = |op: &Op| {
+                    op.info().signature.is_some_and(|signature| signature.t.contains(ty))
+                        && !(*op == Op::AtomicXchg && ty.is_vector())
+                };
+                let ops = Op::ALL
+                    .iter()
+                    .copied()
+                    .filter(|op| op.is_atomic_update() && fits(op) && !(is_native_only && needs_loop(op)));
+                let (op, order) = (self.pick(&ops.collect::<Vec<_>>()), self.ordering(&ORDERS));
+                self.text.put(ty, format_args!("atomicrmw {} {address}, {value} {order}", atomic_name(op)))
+            }
+        };
+        if !is_native_only && !self.one_in(4) {
+            self.keep(old);
+        }
+        self.show(&address, &ty.into());
+    }
+}

@@ -1,0 +1,304 @@
+//! Makes a kernel of a rule's source pattern.
+
+use fastrand::Rng;
+use isel_execute::generate::{Operand, Text, atomic_name, attributes, convention};
+use isel_execute::{Machine, THREADS, draw};
+use isel_gen::model::{Case, Expr, Key, Path, Rule, Target};
+use isel_nodes::{Op, Order, Type, fold};
+
+/// The bytes of memory around an access.
+const REGION: usize = 64;
+
+/// One choice of all that a pattern leaves open.
+pub struct Sample<'a> {
+    target: &'a Target,
+    rule: &'a Rule,
+    machine: &'a Machine,
+    features: u128,
+    constants: Vec<(&'a Path, u64)>,
+    flag: &'static str,
+    space: u32,
+    order: Order,
+    bytes: u32,
+    count: u32,
+    lane: u64,
+    text: Text,
+    values: Vec<(Path, Operand)>,
+}
+
+pub fn op_at(rule: &Rule, path: &[usize]) -> Option<Op> {
+    rule.tests.iter().find_map(|test| match (&test.0, &test.1[..]) {
+        (Key::Op(at), &[Case::Op(op)]) if at == path => Some(op),
+        _ => None,
+    })
+}
+
+/// Whether the input can say each node of the pattern.
+pub fn is_writable(rule: &Rule) -> bool {
+    rule.example.iter().all(|(path, ty, _)| match op_at(rule, path) {
+        None | Some(Op::Const) => *ty != Type::F128,
+        Some(Op::Symbol) => op_at(rule, &[]).is_some_and(Op::is_access),
+        Some(op) if op.is_access() || op == Op::Fence => path.is_empty(),
+        Some(op) => {
+            (Op::Add..=Op::Bitcast).contains(&op)
+                || matches!(op, Op::Lo | Op::Hi | Op::Pair | Op::Select | Op::BuildVector | Op::ExtractLane)
+        }
+    })
+}
+
+fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
+    options[random.usize(..options.len())]
+}
+
+impl<'a> Sample<'a> {
+    /// Draws a choice, and gives it unless a guard is sure to fail.
+    pub fn draw(
+        target: &'a Target,
+        rule: &'a Rule,
+        (machine, features): &'a (Machine, u128),
+        random: &mut Rng,
+    ) -> Option<Sample<'a>> {
+        let is_access = op_at(rule, &[]).is_some_and(Op::is_access);
+        let mut constants: Vec<(&Path, u64)> = vec![];
+        for (path, ty, _) in rule.example.iter().filter(|example| op_at(rule, &example.0) == Some(Op::Const)) {
+            let stated = rule.guards.iter().find_map(|guard| match guard {
+                Expr::IsInt(at, number) if at == path => Some(*number as u64),
+                Expr::IsFloat(at, number) if at == path => Some(isel_nodes::float_bits(*ty, *number) as u64),
+                _ => None,
+            });
+            let drawn = match (random.u8(..8), constants.last()) {
+                _ if is_access && path[0] == 0 => 32,
+                (0, Some(last)) => !last.1,
+                (1..4, _) if ty.is_int() => random.u64(1..32),
+                _ => draw(*ty, random).digits()[0],
+            };
+            constants.push((path, stated.unwrap_or(drawn) & ty.mask()));
+        }
+        let sample = Sample {
+            target,
+            rule,
+            machine,
+            features: *features,
+            constants,
+            flag: pick(random, &["", "", "afn", "contract", "arcp", "volatile"]),
+            space: pick(random, &[1, 1, 3, 4, 5]),
+            order: pick(random, &[Order::NotAtomic, Order::NotAtomic, Order::Monotonic, Order::SeqCst]),
+            bytes: 1 << random.u8(..5),
+            count: pick(random, &[1, 1, 2, 4]),
+            lane: random.u64(..2),
+            text: Text::default(),
+            values: vec![],
+        };
+        (sample.is_valid() && rule.guards.iter().all(|guard| sample.value_of(guard) != Some(0))).then_some(sample)
+    }
+
+    fn type_at(&self, path: &[usize]) -> Type {
+        let ty = self.rule.example.iter().find(|example| example.0 == path).map_or(Type::VOID, |example| example.1);
+        if ty == Type::B128 { Type::I128 } else { ty }
+    }
+
+    fn is_valid(&self) -> bool {
+        let Some(op) = op_at(self.rule, &[]).filter(|op| op.is_access()) else { return self.flag != "volatile" };
+        let ty = self.type_at(if op == Op::Store { &[1] } else { &[] });
+        let is_plain = matches!(op, Op::Load | Op::Store) && self.order == Order::NotAtomic;
+        (self.space != 4 || op == Op::Load && is_plain)
+            && (is_plain || self.count == 1 && self.order != Order::NotAtomic)
+            && (8 * self.bytes == ty.bits()
+                || 8 * self.bytes < ty.bits() && ty.is_int() && matches!(op, Op::Load | Op::Store))
+            && (self.count == 1 || !ty.is_vector() && self.bytes * self.count <= 16)
+    }
+
+    /// The value of a guard, where the choice decides it.
+    fn value_of(&self, guard: &Expr) -> Option<u64> {
+        let constant = |path| self.constants.iter().find(|constant| constant.0 == path).map(|constant| constant.1);
+        Some(match guard {
+            Expr::Int(number) => *number as u64,
+            Expr::Features(wanted) => (self.features & wanted == *wanted).into(),
+            Expr::Flag(name, _) => (name.to_lowercase() == self.flag).into(),
+            Expr::Attribute(name, _) => match name.as_str() {
+                "space" => self.space.into(),
+                "order" => self.order as u64,
+                "bytes" => self.bytes.into(),
+                "count" => self.count.into(),
+                "lane" => self.lane,
+                _ => return None,
+            },
+            Expr::Immediate(path) => constant(path)?,
+            Expr::Signed(path) => self.type_at(path).signed(constant(path)?) as u64,
+            Expr::Not(inner) => (self.value_of(inner)? == 0).into(),
+            Expr::HasCase(modifier) => {
+                let cases = self.target.modifiers[*modifier].cases.iter();
+                cases.flat_map(|case| &case.0).any(|case| self.value_of(case) != Some(0)).into()
+            }
+            Expr::Op(op, operands) => {
+                let numbers = operands.iter().map(|operand| self.value_of(operand)).collect::<Option<Vec<u64>>>()?;
+                let apply = |numbers: &[u64]| {
+                    fold(*op, Type::I64, &numbers.iter().map(|&number| (Type::I64, number)).collect::<Vec<_>>())
+                };
+                if op.is_associative() {
+                    numbers[1..].iter().try_fold(numbers[0], |sum, &next| apply(&[sum, next]))?
+                } else {
+                    apply(&numbers)?
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    fn own(&mut self, offset: usize) -> Operand {
+        self.text.offset(&Operand::new(Type::pointer(1), "%own"), offset)
+    }
+
+    fn input(&mut self, ty: Type) -> Operand {
+        let address = self.own(64 * self.values.len());
+        self.text.put(ty, format_args!("load {ty}, {address}"))
+    }
+
+    fn value(&mut self, path: &[usize]) -> Operand {
+        let twin = self.rule.guards.iter().find_map(|guard| match guard {
+            Expr::SameValue(first, second) if second == path => self.values.iter().find(|value| value.0 == *first),
+            _ => None,
+        });
+        let ty = self.type_at(path);
+        let value = match (twin, op_at(self.rule, path)) {
+            (Some(twin), _) => twin.1.clone(),
+            (_, None) => self.input(ty),
+            (_, Some(Op::Const)) => {
+                Operand::number(ty, self.constants.iter().find(|constant| constant.0 == path).unwrap().1)
+            }
+            (_, Some(op)) => {
+                let children = self
+                    .rule
+                    .example
+                    .iter()
+                    .map(|example| &example.0)
+                    .filter(|child| child.split_last().is_some_and(|split| split.1 == path));
+                let mut operands: Vec<Operand> = children.map(|child| self.value(child)).collect();
+                let source = operands[0].ty.primitive();
+                if matches!(op, Op::Shl | Op::Srl | Op::Sra | Op::UShlSat | Op::SShlSat) {
+                    operands[1] = self.text.resize(&operands[1], source, "zext");
+                }
+                let takes_flags =
+                    source.element().is_float() && source == ty && op != Op::Bitcast && !self.flag.is_empty();
+                match op {
+                    Op::ExtractLane => {
+                        self.text.put(ty, format_args!("extractelement {}, i32 {}", operands[0], self.lane))
+                    }
+                    _ => self.text.node(
+                        op,
+                        &if takes_flags { format!("{} ", self.flag) } else { String::new() },
+                        ty,
+                        &operands,
+                    ),
+                }
+            }
+        };
+        self.values.push((path.into(), value.clone()));
+        value
+    }
+
+    fn copy(&mut self, to: &Operand, from: &Operand) {
+        let [to_type, from_type] = [to, from].map(|pointer| pointer.ty.primitive());
+        let name = format!("llvm.memcpy.{to_type:?}.{from_type:?}.i32");
+        self.text.line(format_args!(
+            "call void @{name}({to_type} align 4 {}, {from_type} align 4 {}, i32 {REGION}, i1 false)",
+            to.text, from.text
+        ));
+    }
+
+    /// Writes the root, which is an access, and gives the variable that it needs and its result.
+    fn access(&mut self, op: Op) -> (String, Option<Operand>) {
+        let (pointer, space) = (Type::pointer(self.space), self.space);
+        let is_direct = [&[0][..], &[0, 0]].iter().any(|path| op_at(self.rule, path) == Some(Op::Symbol));
+        let words = (1..=THREADS * REGION / 4).map(|at| format!("i32 {}", (at as u32).wrapping_mul(0x0123_4567)));
+        let contents = if space == 3 { "undef".into() } else { format!("[{}]", words.collect::<Vec<_>>().join(", ")) };
+        let kind = if space == 4 { "constant" } else { "global" };
+        let mut variable =
+            format!("@v = internal addrspace({space}) {kind} [{} x i32] {contents}, align 64\n", THREADS * REGION / 4);
+        if is_direct {
+            self.text.line("%is_first = icmp eq i32 %thread, 0  br i1 %is_first, label %alone, label %idle  idle: ret void  alone:");
+        }
+        let region = match space {
+            1 if !is_direct => self
+                .text
+                .put(pointer, format_args!("getelementptr [{REGION} x i8], ptr addrspace(1) %own, i32 %thread")),
+            5 if self.machine.is_r600() => {
+                self.text.put(pointer, format_args!("alloca [{REGION} x i8], align 16, addrspace(5)"))
+            }
+            5 => {
+                let slot = self.text.put(Type::PTR, format_args!("alloca [{REGION} x i8], align 16"));
+                self.text.cast("addrspacecast", &slot, pointer)
+            }
+            _ if is_direct => Operand::new(pointer, "@v"),
+            _ => self.text.put(pointer, format_args!("getelementptr [{REGION} x i8], {pointer} @v, i32 %thread")),
+        };
+        if space == 5 || space == 1 && !is_direct {
+            variable.clear();
+        }
+        let (before, after) = (self.own(768), self.own(1536));
+        if space != 4 {
+            self.copy(&region, &before);
+        }
+        let address = self.text.offset(&region, if op_at(self.rule, &[0]) == Some(Op::Add) { 32 } else { 0 });
+        let held = self.type_at(if op == Op::Store { &[1] } else { &[] });
+        let lane = if held.bits() == 8 * self.bytes { held } else { Type::int(8 * self.bytes) };
+        let ty = if self.count == 1 { lane } else { lane.vector(self.count) };
+        let (volatile, align) = (if self.flag == "volatile" { "volatile" } else { "" }, self.bytes * self.count);
+        let (atomic, order) = match self.order {
+            Order::NotAtomic => ("", ""),
+            Order::Monotonic => ("atomic", "monotonic"),
+            _ => ("atomic", "seq_cst"),
+        };
+        let given = self.input(ty);
+        let result = match op {
+            Op::Load => {
+                Some(self.text.put(ty, format_args!("load {atomic} {volatile} {ty}, {address} {order}, align {align}")))
+            }
+            Op::Store => {
+                self.text.line(format_args!("store {atomic} {volatile} {given}, {address} {order}, align {align}"));
+                None
+            }
+            Op::CmpXchg => {
+                // Odd threads expect what is there.
+                let (there, is_odd) = (
+                    self.text.put(ty, format_args!("load {ty}, {address}")),
+                    self.text.put(Type::I1, "trunc i32 %thread to i1"),
+                );
+                let expected = self.text.node(Op::Select, "", ty, &[is_odd, there, Operand::number(ty, 5u8)]);
+                let pair = self.text.put(ty, format_args!("cmpxchg {address}, {expected}, {given} {order} monotonic"));
+                Some(self.text.put(ty, format_args!("extractvalue {{ {ty}, i1 }} {}, 0", pair.text)))
+            }
+            _ => {
+                // A store first, so that the old value is as likely to be at an edge as the given one.
+                let other = self.own(32);
+                let old = self.text.put(ty, format_args!("load {ty}, {other}"));
+                self.text.line(format_args!("store {old}, {address}"));
+                Some(self.text.put(ty, format_args!("atomicrmw {} {address}, {given} {order}", atomic_name(op))))
+            }
+        };
+        self.copy(&after, &region);
+        // R600 has no place for the result of a global atomic.
+        (variable, result.filter(|_| op == Op::Load || space != 1 || !self.machine.is_r600()))
+    }
+
+    pub fn kernel(mut self) -> String {
+        self.text.start_kernel(self.machine);
+        let (variable, result) = match op_at(self.rule, &[]) {
+            Some(op) if op.is_access() => self.access(op),
+            Some(Op::Fence) => {
+                self.text.line("fence seq_cst");
+                (String::new(), Some(self.input(Type::I32)))
+            }
+            _ => (String::new(), Some(self.value(&[]))),
+        };
+        if let Some(result) = result {
+            let address = self.own(1024);
+            self.text.line(format_args!("store {result}, {address}"));
+        }
+        let (convention, attributes) = (convention(self.machine), attributes(self.machine));
+        format!(
+            "{variable}define {convention} void @k(ptr addrspace(1) %buffer) #0 {{\n{}  ret void\n}}\n{attributes}",
+            self.text.lines
+        )
+    }
+}
