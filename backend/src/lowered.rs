@@ -1,6 +1,7 @@
 //! A function in which every live node is legal.
 
 use isel_ir::{Graph, Value};
+use rustc_hash::FxHashMap;
 
 pub(crate) const END: u32 = u32::MAX;
 
@@ -41,6 +42,8 @@ pub struct StackSlot {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LoweredBlock {
     pub label: u32,
+    /// The block of the input that it is part of.
+    pub scope: u32,
     /// The first node. The block ends where the next one starts, with a terminator.
     pub start: u32,
     /// The first node of the latest loop header so far. Folding an earlier node into this block may repeat its work.
@@ -65,6 +68,12 @@ pub struct Lowered {
     pub(crate) blocks: Vec<LoweredBlock>,
     pub(crate) moves: Vec<Move>,
     pub(crate) labels: u32,
+    /// For each block of the input that has been left, the block where its branches start.
+    pub(crate) exits: Vec<Option<u32>>,
+    /// Nodes that are computed at the end of an earlier block, with that block.
+    pub(crate) hoisted: FxHashMap<Value, u32>,
+    /// Whether a result of inline assembly starts with the value of an input.
+    pub(crate) has_ties: bool,
     /// For each integer that has been asked about, how many of its low bits can be set.
     pub(crate) active_bits: Vec<u8>,
     /// Loads that were merged, in order, each with the values that it gives.
@@ -79,7 +88,10 @@ impl Lowered {
         self.moves.clear();
         self.active_bits.clear();
         self.merged.clear();
-        self.labels = labels as u32;
+        self.exits.clear();
+        self.exits.resize(labels, None);
+        self.hoisted = FxHashMap::default();
+        (self.labels, self.has_ties) = (labels as u32, false);
     }
 
     pub(crate) fn moves(&self, last: u32, previous: impl Fn(&Move) -> u32) -> impl Iterator<Item = &Move> {

@@ -49,7 +49,7 @@ pub struct Instruction {
     pub opcode: u16,
     /// The offset in the input of what it was selected for.
     pub place: u32,
-    start: u32,
+    pub(crate) start: u32,
     length: u32,
 }
 

@@ -111,7 +111,7 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         self.lowered = builder.finish();
         lowering?;
         self.clock.lap("merge accesses");
-        select::function(self.target.description(), features, &self.lowered, &mut self.marks, &mut self.code, trace)?;
+        select::function(self.target, features, &self.lowered, &mut self.marks, &mut self.code, trace)?;
         self.clock.lap("select");
         Ok(())
     }

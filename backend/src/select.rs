@@ -1,15 +1,17 @@
 //! Selection. It runs backwards, so a node that its users have folded, or that nothing uses, costs nothing.
-//!
-//! Leaving SSA is part of it: each phi is a register that the blocks before it write.
 
+mod coalesce;
+mod moves;
 mod traced;
 
 use isel_ir::{Error, ErrorKind, Graph, Node, Result, Value};
 use isel_nodes::{Flags, Op, Type};
 
-use crate::lowered::LoweredBlock;
+use self::coalesce::{Notes, Write};
 use crate::trace::Trace;
-use crate::{Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Query, Symbol};
+use crate::{
+    Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Query, Symbol, Target,
+};
 
 /// Buffers that are reused from one function to the next.
 #[derive(Default)]
@@ -24,7 +26,7 @@ pub(crate) struct Marks {
 }
 
 pub(crate) fn function(
-    description: &'static Description,
+    target: &dyn Target,
     features: Features,
     lowered: &Lowered,
     marks: &mut Marks,
@@ -34,7 +36,7 @@ pub(crate) fn function(
     code.clear();
     marks.count_uses(lowered);
     trace.iter_mut().for_each(|trace| trace.uses.clone_from(&marks.uses));
-    let (graph, registers) = (&lowered.graph, lowered.graph.next().0);
+    let (description, graph, registers) = (target.description(), &lowered.graph, lowered.graph.next().0);
     let mut selector = Selector {
         description,
         features,
@@ -45,17 +47,35 @@ pub(crate) fn function(
         result: Value::NONE,
         registers,
         loop_start: 0,
+        has_virtual_registers: target.has_virtual_registers(),
+        notes: (lowered.has_ties && target.has_virtual_registers()).then(Notes::default),
         failure: None,
         matcher: if trace.is_some() { traced::select } else { description.select },
         rule: 0,
         trace,
     };
     let (mut end, mut next) = (registers, None);
-    for block in lowered.blocks.iter().rev() {
-        selector.block(lowered, block, end, next);
-        (end, next) = (block.start, Some(block.label));
+    let mut hoisted: Vec<(u32, Value)> = lowered.hoisted.iter().map(|(&value, &block)| (block, value)).collect();
+    let mut moved_away: Vec<Value> = lowered.hoisted.keys().copied().collect();
+    hoisted.sort_unstable();
+    moved_away.sort_unstable();
+    for (block, index) in lowered.blocks.iter().zip(0..lowered.blocks.len() as u32).rev() {
+        let first = selector.code.instructions.len();
+        selector.loop_start = block.loop_start;
+        selector.leave(lowered, block, end, next);
+        while let Some((_, value)) = hoisted.pop_if(|last| last.0 == index) {
+            selector.if_needed(value);
+        }
+        for value in (block.start..end - 1).rev().map(Value) {
+            if moved_away.pop_if(|last| *last == value).is_none() {
+                selector.if_needed(value);
+            }
+        }
+        let instructions = first..selector.code.instructions.len();
+        selector.code.blocks.push(MachineBlock { label: Some(block.label), instructions });
+        (end, next) = (block.start, Some((block.label, end)));
     }
-    let Selector { registers, failure, .. } = selector;
+    let Selector { registers, failure, notes, .. } = selector;
     if let Some(node) = failure {
         let message = format!("no pattern selects `{}` of `{}`", node.op.name(), node.ty);
         return Err(Error::new(ErrorKind::Internal, Some(node.place), message));
@@ -65,8 +85,9 @@ pub(crate) fn function(
     code.blocks.reverse();
     for block in &mut code.blocks {
         block.instructions = total - block.instructions.end..total - block.instructions.start;
-        block.label = block.label.filter(|&label| marks.is_target[label as usize]);
     }
+    notes.inspect(|notes| coalesce::run(code, notes, description.templates));
+    code.blocks.iter_mut().for_each(|block| block.label = block.label.filter(|&label| marks.is_target[label as usize]));
     marks.uses.clear();
     marks.uses.resize(registers as usize, 0);
     code.renumber(description.register_classes.len(), &mut marks.uses);
@@ -119,6 +140,8 @@ pub struct Selector<'a> {
     result: Value,
     registers: u32,
     loop_start: u32,
+    has_virtual_registers: bool,
+    notes: Option<Notes>,
     failure: Option<Node>,
     matcher: fn(&mut Selector, &Node, &[Value]) -> bool,
     /// The rule that is being applied, for a trace.
@@ -144,33 +167,20 @@ impl<'a> Selector<'a> {
         (&self.graph[value], self.graph.operands(value))
     }
 
-    fn block(&mut self, lowered: &Lowered, block: &LoweredBlock, end: u32, next: Option<u32>) {
-        let (graph, first) = (self.graph, self.code.instructions.len());
-        self.loop_start = block.loop_start;
-        self.code.place = graph[Value(end - 1)].place;
-        self.group(|selector| selector.terminator(Value(end - 1), next));
-        for step in lowered.moves(block.last_move, |step| step.previous_in_block) {
-            if self.marks.uses[step.phi.index()] > 0 {
-                self.group(|selector| selector.copy(step.phi, step.source));
-            }
+    #[inline(always)]
+    fn if_needed(&mut self, value: Value) {
+        let node = &self.graph[value];
+        if !self.marks.needed[value.index()] && !node.flags.contains(Flags::PINNED) {
+            return;
         }
-        for value in (block.start..end - 1).rev().map(Value) {
-            let node = &graph[value];
-            if !self.marks.needed[value.index()] && !node.flags.contains(Flags::PINNED) {
-                continue;
-            }
-            let operands = graph.operands_of(node);
-            self.code.place = node.place;
-            match node.op {
-                Op::Phi => {}
-                Op::Result => self.marks.needed[operands[0].index()] = true,
-                Op::InlineAsm => self.group(|selector| selector.assembly(value, operands)),
-                _ => self.group(|selector| selector.select(value, node, operands)),
-            }
+        let operands = self.graph.operands_of(node);
+        self.code.place = node.place;
+        match node.op {
+            Op::Phi => {}
+            Op::Result => self.marks.needed[operands[0].index()] = true,
+            Op::InlineAsm => self.group(|selector| selector.assembly(value, operands)),
+            _ => self.group(|selector| selector.select(value, node, operands)),
         }
-        self.code
-            .blocks
-            .push(MachineBlock { label: Some(block.label), instructions: first..self.code.instructions.len() });
     }
 
     /// Lets `emit` add instructions in their own order to code that is being written backwards.
@@ -188,6 +198,15 @@ impl<'a> Selector<'a> {
             self.failure = Some(*node);
         }
         self.result = outer;
+        if self.notes.is_some() && node.op == Op::Copy {
+            self.note_write(Write::Copy);
+        }
+    }
+
+    fn note_write(&mut self, write: Write) {
+        if let (Some(notes), Some(last)) = (&mut self.notes, self.code.instructions.last()) {
+            notes.writes.insert(last.start, write);
+        }
     }
 
     fn direct(&mut self, node: &Node, operands: &[Value]) -> bool {
@@ -221,25 +240,6 @@ impl<'a> Selector<'a> {
         self.select(result, &Node::new(Op::Copy, self.ty(source), self.node(source).place), &[source]);
     }
 
-    fn terminator(&mut self, value: Value, next: Option<u32>) {
-        let graph = self.graph;
-        let (node, falls_to) = (graph[value], |label: Value| next == Some(graph[label].data as u32));
-        let mut select = |op, operands: &[Value]| self.select(value, &Node::new(op, Type::VOID, node.place), operands);
-        match (node.op, graph.operands(value)) {
-            (Op::Br, &[label]) if falls_to(label) => {}
-            (Op::BrCond, &[condition, then, otherwise]) if falls_to(then) => {
-                select(Op::BrUnless, &[condition, otherwise])
-            }
-            (Op::BrCond, &[condition, then, otherwise]) => {
-                select(Op::BrIf, &[condition, then]);
-                if !falls_to(otherwise) {
-                    select(Op::Br, &[otherwise]);
-                }
-            }
-            (op, operands) => select(op, operands),
-        }
-    }
-
     /// The operands are the template, a byte for each input that is an immediate, and the inputs.
     /// A `Result` that has a second operand starts with that value.
     fn assembly(&mut self, value: Value, operands: &[Value]) {
@@ -257,6 +257,7 @@ impl<'a> Selector<'a> {
         );
         self.push_operands(&operands[..1], |_| Kind::Text);
         self.code.push(Instruction::VERBATIM, &self.marks.operands);
+        self.note_write(Write::Results(results(graph, value).count()));
         self.marks.operands.clear();
     }
 

@@ -57,6 +57,16 @@ pub trait Target {
         bytes
     }
 
+    /// Whether the assembler allocates the registers. Then one may be written often, and a move may follow a branch.
+    fn has_virtual_registers(&self) -> bool {
+        false
+    }
+
+    /// Whether every object in a space is smaller than 1 GiB.
+    fn is_small_space(&self, _space: u32) -> bool {
+        false
+    }
+
     /// Whether functions can be called. If not, every call that can be is inlined.
     fn has_calls(&self) -> bool {
         true

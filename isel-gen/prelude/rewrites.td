@@ -44,6 +44,11 @@ foreach op = [zext, sext] in {
   def : Rewrite<(seteq (op i1:$p), 0), (not $p)>;
 }
 
+def : Rewrite<(select $p, (i1 -1), 0), (value $p)>;
+def : Rewrite<(select $p, (i1 0), -1), (not $p)>;
+foreach op = [seteq, setne] in
+  def : Rewrite<(op (select $p, imm:$a, imm:$b), imm:$c), (select $p, (op $a, $c), (op $b, $c))>;
+
 multiclass Opposites<Node a, Node b> {
   def : Rewrite<(not (a $x, $y)), (b $x, $y)>;
   def : Rewrite<(not (b $x, $y)), (a $x, $y)>;

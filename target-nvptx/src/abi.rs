@@ -48,6 +48,14 @@ impl Target for Nvptx<'_, '_> {
         [space, other].iter().any(|space| [space::GENERIC, space::SHARED_CLUSTER].contains(space))
     }
 
+    fn has_virtual_registers(&self) -> bool {
+        true
+    }
+
+    fn is_small_space(&self, space: u32) -> bool {
+        [space::SHARED, space::CONSTANT, space::LOCAL, space::PARAM].contains(&space)
+    }
+
     fn can_inline(&self, caller: &Function, callee: &Function) -> bool {
         // libdevice states no mode for denormals, and is meant to take that of its caller.
         let has = |key| self.module.attribute(callee, key).is_some();

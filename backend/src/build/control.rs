@@ -23,7 +23,7 @@ impl Builder<'_> {
         let start = self.graph().next().0;
         let loop_start =
             if is_loop_header { start } else { self.lowered.blocks.last().map_or(0, |last| last.loop_start) };
-        self.lowered.blocks.push(LoweredBlock { label, start, loop_start, last_move: END });
+        self.lowered.blocks.push(LoweredBlock { label, scope: self.scope as u32, start, loop_start, last_move: END });
     }
 
     pub(crate) fn current_block(&self) -> usize {

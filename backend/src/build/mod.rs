@@ -7,6 +7,7 @@ mod bulk;
 mod cast;
 mod control;
 mod divide;
+mod hoist;
 mod legalise;
 mod memory;
 mod numbering;

@@ -65,6 +65,11 @@ impl Builder<'_> {
         let known = entries[slot];
         if known.value != Value::NONE && (node.is_floating() || self.cfg.dominates(known.scope as usize, self.scope)) {
             return known.value;
+        } else if known.value != Value::NONE
+            && let Some(scope) = self.hoist(known.value, known.scope as usize)
+        {
+            self.numbering.entries[slot].scope = scope as u32;
+            return known.value;
         }
         let value = self.lowered.graph.push(node, operands);
         if !self.is_conditional || node.is_floating() {

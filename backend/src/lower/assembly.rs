@@ -54,6 +54,7 @@ impl Lowering<'_, '_> {
         bare.flags
             .set(Flags::PINNED, node.flags.contains(Flags::VOLATILE) || results.is_empty() || !clobbers.is_empty());
         let whole = self.builder.push(bare, &[&head, &values[..]].concat());
+        self.builder.lowered.has_ties |= tied.iter().any(Option::is_some);
         let mut push_result = |(&ty, tied): (&Type, Option<Value>)| {
             self.builder
                 .push(Node::new(Op::Result, ty, node.place), &[whole].into_iter().chain(tied).collect::<Vec<_>>())

@@ -137,6 +137,7 @@ impl Lowering<'_, '_> {
             }
             index = previous_outgoing;
         }
+        self.builder.lowered.exits[block] = Some(self.builder.current_block() as u32);
         Ok(())
     }
 

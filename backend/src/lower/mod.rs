@@ -4,6 +4,7 @@
 
 mod assembly;
 mod control;
+mod index;
 mod instruction;
 mod math;
 mod pointer;

@@ -3,7 +3,10 @@
 use isel_ir::{Node, Result, Value};
 use isel_nodes::{Flags, Op, Type};
 
+use smallvec::SmallVec;
+
 use super::Lowering;
+use super::index::{Term, Terms};
 use crate::Matching;
 
 /// How many nodes are followed to find the objects that a phi or a select points into.
@@ -125,7 +128,8 @@ impl Lowering<'_, '_> {
         // An address stays in its space, so that accesses can still see which that is.
         let ((inner, inner_space), generic) =
             (self.builder.specific_address(base, space), self.builder.generic_address(base));
-        let address = self.indexed(inner, operands)?;
+        let is_near = node.flags.contains(Flags::INBOUNDS) && self.builder.target.is_small_space(inner_space);
+        let address = self.indexed(inner, operands, is_near)?;
         if inner_space != space && self.builder.is_undefined(generic) {
             return Ok(self.builder.known_space(address, inner_space, generic));
         } else if inner_space == space
@@ -135,12 +139,13 @@ impl Lowering<'_, '_> {
             return self.builder.cast_address(address, inner_space, space);
         }
         // Outside its object, an address may not survive the cast.
-        let generic = self.indexed(generic, operands)?;
+        let generic = self.indexed(generic, operands, false)?;
         Ok(self.builder.known_space(address, inner_space, generic))
     }
 
     /// Adds the offset that a `Gep`'s indices give to `address`. All constants come last, where an access can fold them.
-    fn indexed(&mut self, mut address: Value, operands: &[Value]) -> Result<Value> {
+    /// The offset `is_near` if it is known to be less than 1 GiB.
+    fn indexed(&mut self, mut address: Value, operands: &[Value], is_near: bool) -> Result<Value> {
         let (types, source, ty) = (self.builder.types, self.source, self.builder.ty(address));
         let (mut indexed, mut constant) = (source[operands[0]].ty, 0u64);
         if let Some((base, offset)) = self.builder.graph().sum_with_constant(address) {
@@ -162,39 +167,16 @@ impl Lowering<'_, '_> {
                 continue;
             }
             let index = self.spread(index, ty.lanes())?;
-            let (variable, steps) = self.split_index(index, Op::SExt, ty, MAX_INDEX_DEPTH)?;
-            let offset = self.builder.with(Op::Mul, variable, stride as i64)?;
-            address = self.builder.binary(Op::Add, address, offset)?;
+            let mut terms = Terms { is_near: is_near && stride > 0, list: SmallVec::new() };
+            let steps =
+                terms.split(self.builder, Term { value: index, extension: Op::SExt, shift: 0 }, ty, MAX_INDEX_DEPTH);
+            for Term { value, extension, shift } in terms.list {
+                let variable = self.builder.resize(extension, value, ty)?;
+                let offset = self.builder.with(Op::Mul, variable, (stride << shift) as i64)?;
+                address = self.builder.binary(Op::Add, address, offset)?;
+            }
             constant = constant.wrapping_add(steps.wrapping_mul(stride));
         }
         if constant == 0 { Ok(address) } else { self.builder.with(Op::Add, address, constant as i64) }
-    }
-
-    /// `index`, extended to `ty`, as a variable plus a constant.
-    fn split_index(&mut self, index: Value, extension: Op, ty: Type, depth: u32) -> Result<(Value, u64)> {
-        let (node, graph) = (*self.builder.node(index), self.builder.graph());
-        let is_extended = node.ty.bits() < ty.bits();
-        let cannot_wrap =
-            !is_extended || node.flags.contains(if extension == Op::SExt { Flags::NSW } else { Flags::NUW });
-        match (node.op, graph.operands(index)) {
-            _ if depth == 0 || ty.is_vector() => {}
-            (Op::Add | Op::Or, &[inner, constant])
-                if let Some(bits) = graph.constant(constant)
-                    && (node.op == Op::Add && cannot_wrap || node.flags.contains(Flags::DISJOINT)) =>
-            {
-                let (variable, steps) = self.split_index(inner, extension, ty, depth - 1)?;
-                let added = if extension == Op::SExt { node.ty.signed(bits) as u64 } else { bits };
-                return Ok((variable, steps.wrapping_add(added)));
-            }
-            (Op::Shl, &[inner, count])
-                if let Some(count) = graph.constant(count).filter(|&count| count < 32 && !is_extended) =>
-            {
-                let (variable, steps) = self.split_index(inner, extension, ty, depth - 1)?;
-                return Ok((self.builder.with(Op::Shl, variable, count as i64)?, steps << count));
-            }
-            (Op::SExt | Op::ZExt, &[inner]) if !is_extended => return self.split_index(inner, node.op, ty, depth - 1),
-            _ => {}
-        }
-        Ok((self.builder.resize(extension, index, ty)?, 0))
     }
 }
