@@ -77,7 +77,7 @@ impl<'m, 'a> Pipeline<'m, 'a> {
 
     #[cold]
     fn run_traced(&mut self, index: usize, tracer: &Tracer) -> Result<()> {
-        let mut trace = Trace::default();
+        let mut trace = Trace { place: self.module.globals[index].place, ..Trace::default() };
         self.lowered.graph.clear();
         let result = self.run(index, Some(&mut trace));
         trace.name = self.module.globals[index].shown().into();

@@ -39,6 +39,7 @@ impl Tracer {
 #[derive(Default)]
 pub struct Trace {
     pub name: String,
+    pub place: u32,
     pub description: Option<&'static Description>,
     pub features: Features,
     /// Whether it came to an end without an error.
