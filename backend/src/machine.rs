@@ -139,18 +139,23 @@ impl Code {
     }
 
     /// Puts a verbatim line before each instruction whose position differs from the one before it.
-    pub(crate) fn insert_lines<P: Copy + PartialEq>(
+    pub(crate) fn insert_lines<L: PartialEq>(
         &mut self,
-        position: impl Fn(u32) -> Option<P>,
-        write: impl Fn(P, &mut Vec<u8>),
+        lines: impl Fn(u32) -> Vec<L>,
+        write: impl Fn(&[L], &mut Vec<u8>),
     ) {
-        let (old, mut last, mut text) = (std::mem::take(&mut self.instructions), None, vec![]);
+        let (old, mut place, mut last, mut text) = (std::mem::take(&mut self.instructions), None, vec![], vec![]);
         for block in 0..self.blocks.len() {
             let start = self.instructions.len();
             for &instruction in &old[self.blocks[block].instructions.clone()] {
-                if let Some(new) = position(instruction.place).filter(|&new| last.replace(new) != Some(new)) {
+                if place.replace(instruction.place) != Some(instruction.place)
+                    && let new = lines(instruction.place)
+                    && !new.is_empty()
+                    && new != last
+                {
                     text.clear();
-                    write(new, &mut text);
+                    write(&new, &mut text);
+                    last = new;
                     let template = self.add_text(&text);
                     self.push(Instruction::VERBATIM, &[template]);
                 }

@@ -1,6 +1,6 @@
 //! Takes one function after another through the stages, in buffers that are reused.
 
-use isel_ir::{Body, Error, Module, Position, Result};
+use isel_ir::{Body, Error, Module, Result, SourceLine};
 
 use crate::build::{Numbering, Shapes};
 use crate::lower::Scratch;
@@ -56,11 +56,12 @@ impl<'m, 'a> Pipeline<'m, 'a> {
     pub fn compile_with_lines(
         &mut self,
         index: usize,
-        write: impl Fn(Position, &mut Vec<u8>),
+        write: impl Fn(&[SourceLine], &mut Vec<u8>),
     ) -> Result<(&Lowered, &Code)> {
         self.compile(index)?;
         if !self.module.debug.files.is_empty() {
-            self.code.insert_lines(|place| self.preparer.reader.position(place), write);
+            self.code
+                .insert_lines(|place| self.preparer.origins.lines(place, self.module, &self.preparer.reader), write);
         }
         Ok((&self.lowered, &self.code))
     }
@@ -77,6 +78,8 @@ impl<'m, 'a> Pipeline<'m, 'a> {
 
     #[cold]
     fn run_traced(&mut self, index: usize, tracer: &Tracer) -> Result<()> {
+        // A trace shows places in the input.
+        self.preparer.origins.is_on = false;
         let mut trace = Trace { place: self.module.globals[index].place, ..Trace::default() };
         self.lowered.graph.clear();
         let result = self.run(index, Some(&mut trace));
@@ -117,15 +120,12 @@ impl<'m, 'a> Pipeline<'m, 'a> {
     }
 
     fn with_source_lines(&self, error: Error) -> Error {
-        let (debug, position) =
-            (&self.module.debug, error.offset().and_then(|place| self.preparer.reader.position(place as u32)));
-        position.into_iter().flat_map(|position| debug.lines(position)).enumerate().fold(
-            error,
-            |error, (depth, line)| {
-                let (relation, file) =
-                    (if depth == 0 { "from" } else { "inlined at" }, String::from_utf8_lossy(&debug.files[line.file]));
-                error.with_note(format_args!("{relation} {}:{}:{}", file.escape_debug(), line.line, line.column))
-            },
-        )
+        let (Some(place), Preparer { origins, reader, .. }) = (error.offset(), &self.preparer) else { return error };
+        let lines = origins.lines(place as u32, self.module, reader).into_iter().enumerate();
+        lines.fold(error.at(origins.in_input(place as u32)), |error, (depth, line)| {
+            let relation = if depth == 0 { "from" } else { "inlined at" };
+            let file = String::from_utf8_lossy(&self.module.debug.files[line.file]);
+            error.with_note(format_args!("{relation} {}:{}:{}", file.escape_debug(), line.line, line.column))
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The library: bitcode, linking, lines, the builder and threads.
 
-use isel::program::{Op, Program, Type};
+use isel::program::{Op, Order, Program, Type};
 use isel::{Compiler, ErrorKind, Input, KernelParameter, Options, Output};
 
 const MIXED: [&[u8]; 2] = [include_bytes!("bitcode/mixed.ll"), include_bytes!("bitcode/mixed.bc")];
@@ -182,4 +182,47 @@ fn the_number_of_threads_changes_nothing() {
     };
     assert_eq!(compile(&text, 3).unwrap(), compile(&text, 1).unwrap());
     assert_eq!(compile(&broken, 3).unwrap_err(), "`%z` is not defined");
+}
+
+#[test]
+fn a_sink_holds_only_the_last_attempt() {
+    // The second function raises the PTX version, after the first has been written.
+    let large: String = (0..6000).map(|index| format!("store volatile i32 {index}, ptr %p\n")).collect();
+    let text = format!(
+        "define void @f(ptr %p) {{ {large} ret void }}
+        define i64 @g() {{ %p = call ptr @llvm.stacksave()  %n = ptrtoint ptr %p to i64  ret i64 %n }}"
+    );
+    let (input, mut file) = ([Input::new("two", text.as_bytes())], tempfile::NamedTempFile::new().unwrap());
+    assert!(Compiler::default().compile_into(&input, file.as_file_mut()).unwrap().code.is_empty());
+    let code = std::fs::read_to_string(&file).unwrap();
+    assert_eq!((code.matches(".version").count(), code.contains(".version 7.3")), (1, true));
+    assert_eq!(code, ptx(Compiler::default().compile(&input)));
+    let mut read_only = std::fs::File::open(&file).unwrap();
+    assert_eq!(Compiler::default().compile_into(&input, &mut read_only).unwrap_err().kind(), ErrorKind::Output);
+}
+
+#[test]
+fn the_builder_has_structures_by_value_assembly_and_switches() {
+    let mut program = Program::new();
+    let mut f = program.kernel("k", &[Type::PTR, Type::PTR]);
+    f.by_value(0, 12, 4);
+    let (swap, other) = (f.block(), f.block());
+    let x = f.load(Type::I32, f.argument(0));
+    let halves = f.assembly("two $0, $1, $2;", "=r,=r,r", &[Type::I32; 2], &[x]);
+    f.switch(halves[0], &[(-3, swap)], other);
+    f.switch_to(swap);
+    let [old, _] = f.compare_exchange(f.argument(1), x, halves[1], Order::Acquire);
+    f.fence(Order::SeqCst);
+    f.store(old, f.argument(1));
+    f.ret(None);
+    f.switch_to(other);
+    f.unreachable();
+    let text = r#"define ptx_kernel void @k(ptr byval([12 x i8]) align 4 %s, ptr %p) { %x = load i32, ptr %s
+        %h = call {i32, i32} asm sideeffect "two $0, $1, $2;", "=r,=r,r"(i32 %x)
+        %a = extractvalue {i32, i32} %h, 0  %b = extractvalue {i32, i32} %h, 1
+        switch i32 %a, label %other [i32 -3, label %swap]
+        swap: %r = cmpxchg ptr %p, i32 %x, i32 %b acquire acquire  %old = extractvalue {i32, i1} %r, 0
+        fence seq_cst  store i32 %old, ptr %p  ret void
+        other: unreachable }"#;
+    assert_eq!(ptx(Compiler::new(options()).compile(&[Input::built("built", &program)])), ptx(link(&[], &[text])));
 }

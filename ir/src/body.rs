@@ -34,7 +34,8 @@ pub struct CallSite {
 
 /// A verified function body. Its first block is the entry, which starts with the arguments.
 ///
-/// An `Alloca` with the `INVARIANT` flag takes its room once for each call of the function.
+/// An `Alloca` with the `INVARIANT` flag takes its room once for each call of the function. A `Call` with the
+/// `PINNED` flag is not to be inlined.
 #[derive(Debug, Default)]
 pub struct Body {
     pub graph: Graph,

@@ -45,6 +45,12 @@ impl Error {
         self
     }
 
+    /// The same error, at another offset.
+    pub fn at(mut self, offset: u32) -> Error {
+        self.0.1 = Some(offset);
+        self
+    }
+
     /// Adds a line to the message.
     pub fn with_note(mut self, note: impl fmt::Display) -> Error {
         self.0.2 += &format!("\n{note}");

@@ -225,8 +225,17 @@ impl<'a> Module<'a> {
 
     /// The value of a function's attribute.
     pub fn attribute<'m>(&'m self, function: &'m Function, key: &str) -> Option<&'m [u8]> {
-        let groups = function.attributes.groups.iter().filter_map(|group| self.attribute_groups.get(group));
-        let mut all = function.attributes.own.iter().chain(groups.flatten());
+        self.stated(&function.attributes.own, function.attributes.groups.iter().copied(), key)
+    }
+
+    pub(crate) fn stated<'m>(
+        &'m self,
+        own: &'m [(Text, Text)],
+        groups: impl IntoIterator<Item = u64>,
+        key: &str,
+    ) -> Option<&'m [u8]> {
+        let groups = groups.into_iter().filter_map(|group| self.attribute_groups.get(&group));
+        let mut all = own.iter().chain(groups.flatten());
         all.find(|attribute| *attribute.0 == *key.as_bytes()).map(|attribute| &*attribute.1)
     }
 

@@ -31,7 +31,8 @@ impl Preparer<'_, '_> {
         let has = |attribute| module.attribute(callee, attribute).is_some();
         let is_wanted = || {
             let is_worthwhile = has("alwaysinline") || self.optimises && callee.body_bytes() <= SMALL_BYTES;
-            is_worthwhile && !has("noinline") && !callee.is_kernel && module.globals[index].linkage != Linkage::Weak
+            let is_forbidden = has("noinline") || graph[call].flags.contains(Flags::PINNED);
+            is_worthwhile && !is_forbidden && !callee.is_kernel && module.globals[index].linkage != Linkage::Weak
         };
         let types = graph.operands(call)[1..].iter().map(|&argument| graph[argument].ty);
         let fits =
@@ -132,7 +133,14 @@ impl Preparer<'_, '_> {
                         argument
                     });
                 }
+                let first = out.body.graph.next().0;
                 copier.values[value.index()] = splice(plan[position].1, &arguments, body.graph[value].ty, &mut out);
+                let (graph, call) = (&mut out.body.graph, out.place);
+                for inlined in (first..graph.next().0).map(Value) {
+                    if graph[inlined].place != call && !graph[inlined].is_floating() {
+                        graph[inlined].place = self.origins.inlined(graph[inlined].place, call);
+                    }
+                }
             }
             copier.end_block(block, &mut out);
         }

@@ -2,12 +2,14 @@
 
 mod copier;
 mod inline;
+mod origins;
 mod promote;
 mod slots;
 
 use isel_ir::{Body, BodyReader, Module, Result};
 use rustc_hash::FxHashMap;
 
+use self::origins::Origins;
 use crate::Target;
 
 /// Promoting a slot that holds the address of another makes that one promotable, so promotion runs in rounds.
@@ -17,6 +19,7 @@ pub(crate) struct Preparer<'m, 'a> {
     module: &'m Module<'a>,
     target: &'m dyn Target,
     pub reader: BodyReader<'m, 'a>,
+    pub origins: Origins,
     optimises: bool,
     callees: FxHashMap<usize, inline::Callee>,
     spare: Body,
@@ -25,7 +28,15 @@ pub(crate) struct Preparer<'m, 'a> {
 impl<'m, 'a> Preparer<'m, 'a> {
     pub fn new(module: &'m Module<'a>, target: &'m dyn Target, optimises: bool) -> Self {
         let (callees, spare) = Default::default();
-        Preparer { module, target, reader: BodyReader::new(module), optimises, callees, spare }
+        Preparer {
+            module,
+            target,
+            reader: BodyReader::new(module),
+            origins: Origins::new(module),
+            optimises,
+            callees,
+            spare,
+        }
     }
 
     /// Prepares the body of the function that is the global at `index`.

@@ -14,11 +14,10 @@ define float @asm(i32 %a, float %b) {
 ;     .param .b32 _param0,
 ;     .param .b32 _param1)
 ; {
-;     .reg .b32 %r<5>;
+;     .reg .b32 %r<4>;
 ;     ld.param.b32 %r1, [_param0];
 ;     ld.param.f32 %r2, [_param1];
-;     mov.b32 %r3, %r2;
-;     { shl.b32 %r4, %r1, 3; neg.f32 %r3, %r3; } // $
-;     st.param.f32 [_result0], %r3;
+;     { shl.b32 %r3, %r1, 3; neg.f32 %r2, %r2; } // $
+;     st.param.f32 [_result0], %r2;
 ;     ret;
 ; }

@@ -26,6 +26,9 @@ impl<'x> FunctionReader<'x> {
         };
         let mut node = Node::new(Op::Call, result, place).with_flags(flags(Op::Call, flag_bits));
         let callee = self.callee(fields, &mut node)?;
+        let groups = tables.groups(list).iter().map(|&group| tables.namespace | group & u64::from(u32::MAX));
+        let is_noinline = matches!(callee, Callee::Value(_)) && self.module.stated(&[], groups, "noinline").is_some();
+        node.flags.set(Flags::PINNED, is_noinline);
         callee.push_operands(&mut self.buffers.stack);
         let (first, parameters) = (self.body.arguments.len(), &tables.types.inner(signature)[1..]);
         let mut types = parameters.iter();

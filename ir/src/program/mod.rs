@@ -48,6 +48,8 @@ struct Code {
     name: String,
     result: Type,
     parameters: Vec<Type>,
+    /// The index, the size and the alignment of each structure among the parameters.
+    by_value: Vec<(usize, u64, u64)>,
     is_kernel: bool,
     attributes: Vec<(String, String)>,
     /// The first operand of a call is a symbol, or bytes that name an intrinsic.
@@ -130,6 +132,11 @@ impl FunctionBuilder<'_> {
     /// Gives the function an attribute, such as `nvvm.maxntid`.
     pub fn attribute(&mut self, key: &str, value: &str) {
         self.code.attributes.push((key.into(), value.into()));
+    }
+
+    /// Makes a kernel's pointer parameter stand for a structure of `size` bytes, which the host passes by value.
+    pub fn by_value(&mut self, index: usize, size: u64, align: u64) {
+        self.code.by_value.push((index, size, align));
     }
 
     /// The argument at `index`.
@@ -244,6 +251,25 @@ impl FunctionBuilder<'_> {
         )
     }
 
+    /// Stores `new` if memory holds `expected`, at system scope. Gives the old value, and whether it did.
+    pub fn compare_exchange(
+        &mut self,
+        address: Operand,
+        expected: Operand,
+        new: Operand,
+        order: Order,
+    ) -> [Operand; 2] {
+        let fields = [new.ty, Type::I1];
+        let (ty, order) = (self.tuple(&fields), order.max(Order::Monotonic));
+        let whole = self.access(Op::CmpXchg, ty, order, &[address, expected, new]);
+        [0, 1].map(|index| self.member(whole, &fields, index))
+    }
+
+    /// Orders accesses, at system scope.
+    pub fn fence(&mut self, order: Order) {
+        self.add(Node::new(Op::Fence, Type::VOID, 0).with_data(Access { order, ..Access::new(0, 0) }.pack()), &[]);
+    }
+
     /// Calls a function.
     pub fn call(&mut self, function: GlobalId, result: Type, arguments: &[Operand]) -> Operand {
         let callee = self.address(function, 0);
@@ -252,20 +278,50 @@ impl FunctionBuilder<'_> {
 
     /// Calls an intrinsic by its full name, such as `llvm.nvvm.read.ptx.sreg.tid.x`.
     pub fn intrinsic(&mut self, name: &str, result: Type, arguments: &[Operand]) -> Operand {
-        let callee =
-            Operand { value: self.code.graph.push_bytes(Type::METADATA, 0, name.as_bytes()), ty: Type::METADATA };
+        let callee = self.text(name);
         self.add(Node::new(Op::Call, result, 0), &[&[callee], arguments].concat())
     }
 
     /// Calls an intrinsic that has several results.
     pub fn intrinsic_results(&mut self, name: &str, results: &[Type], arguments: &[Operand]) -> Vec<Operand> {
-        self.code.tuples.push(results.into());
-        let whole = self.intrinsic(name, Type::composite(self.code.tuples.len() - 1), arguments);
-        let member = |(&ty, index)| {
-            let index = self.int(Type::I64, index);
-            self.add(Node::new(Op::ExtractValue, ty, 0), &[whole, index])
+        let ty = self.tuple(results);
+        let whole = self.intrinsic(name, ty, arguments);
+        (0..results.len()).map(|index| self.member(whole, results, index)).collect()
+    }
+
+    /// Inline assembly, with LLVM's template and constraints. It is never removed, even if no result is used.
+    pub fn assembly(
+        &mut self,
+        template: &str,
+        constraints: &str,
+        results: &[Type],
+        arguments: &[Operand],
+    ) -> Vec<Operand> {
+        let ty = match results {
+            [] => Type::VOID,
+            [only] => *only,
+            _ => self.tuple(results),
         };
-        results.iter().zip(0..).map(member).collect()
+        let strings = [template, constraints].map(|text| self.text(text));
+        let whole =
+            self.add(Node::new(Op::InlineAsm, ty, 0).with_flags(Flags::VOLATILE), &[&strings, arguments].concat());
+        (0..results.len())
+            .map(|index| if results.len() == 1 { whole } else { self.member(whole, results, index) })
+            .collect()
+    }
+
+    fn text(&mut self, text: &str) -> Operand {
+        Operand { value: self.code.graph.push_bytes(Type::METADATA, 0, text.as_bytes()), ty: Type::METADATA }
+    }
+
+    fn tuple(&mut self, fields: &[Type]) -> Type {
+        self.code.tuples.push(fields.into());
+        Type::composite(self.code.tuples.len() - 1)
+    }
+
+    fn member(&mut self, whole: Operand, fields: &[Type], index: usize) -> Operand {
+        let position = self.int(Type::I64, index as i64);
+        self.add(Node::new(Op::ExtractValue, fields[index], 0), &[whole, position])
     }
 
     /// A value that depends on the block from which the current one was entered. It must come first in its block.
@@ -295,6 +351,18 @@ impl FunctionBuilder<'_> {
     pub fn branch(&mut self, condition: Operand, then: BlockId, otherwise: BlockId) {
         let operands = [condition, self.label(then), self.label(otherwise)];
         self.add(Node::new(Op::BrCond, Type::VOID, 0), &operands);
+    }
+
+    /// Ends the block by going to the case whose number is `subject`, or to `otherwise`.
+    pub fn switch(&mut self, subject: Operand, cases: &[(i64, BlockId)], otherwise: BlockId) {
+        let mut operands = vec![subject, self.label(otherwise)];
+        cases.iter().for_each(|&(number, to)| operands.extend([self.int(subject.ty, number), self.label(to)]));
+        self.add(Node::new(Op::Switch, Type::VOID, 0), &operands);
+    }
+
+    /// Ends a block that never runs to its end.
+    pub fn unreachable(&mut self) {
+        self.add(Node::new(Op::Unreachable, Type::VOID, 0), &[]);
     }
 
     /// Ends the block by returning.

@@ -9,8 +9,8 @@ use crate::assemble::{Assembler, Callee};
 use crate::link::{Format, Input};
 use crate::module::BodySource;
 use crate::{
-    Attributes, Block, Body, CallSite, Composite, Error, Function, Global, GlobalKind, Module, Node, Parameter, Result,
-    Types, Value, Variable, builtins,
+    Attributes, Block, Body, CallSite, Composite, Error, Function, Global, GlobalKind, Module, Node, Parameter,
+    Passing, Result, Types, Value, Variable, builtins,
 };
 
 fn plain(ty: Type) -> Parameter {
@@ -20,6 +20,20 @@ fn plain(ty: Type) -> Parameter {
 impl Item {
     fn size(&self) -> usize {
         1 + if let Item::Function(code) = self { code.graph.nodes().len() } else { 0 }
+    }
+}
+
+impl Code {
+    fn parameters(&self, types: &mut Types, place: u32) -> Result<Vec<Parameter>> {
+        let mut parameters: Vec<Parameter> = self.parameters.iter().copied().map(plain).collect();
+        for &(index, length, align) in &self.by_value {
+            let fault = || Error::invalid(place, format!("`@{}` cannot take this structure by value", self.name));
+            let is_possible = self.is_kernel && align.is_power_of_two() && align <= 1 << 32;
+            let parameter = parameters.get_mut(index).filter(|_| is_possible).ok_or_else(fault)?;
+            let pointee = types.intern(Composite::Array { element: Type::I8, length }, place)?;
+            *parameter = Parameter { passing: Passing::BY_VALUE, pointee, align, ..*parameter };
+        }
+        Ok(parameters)
     }
 }
 
@@ -66,7 +80,7 @@ impl Program {
                     };
                     let function = Function {
                         result: plain(code.result),
-                        parameters: code.parameters.iter().copied().map(plain).collect(),
+                        parameters: code.parameters(&mut module.types, place)?,
                         variadic: false,
                         is_kernel: code.is_kernel,
                         attributes: Attributes { own, groups: vec![] },
@@ -158,7 +172,9 @@ impl Replay<'_> {
                         as u64;
             }
             let graph = &mut self.body.graph;
-            self.values[value.index()] = if node.is_floating() {
+            self.values[value.index()] = if node.op == Op::Bytes {
+                graph.push_bytes(node.ty, node.place, self.code.graph.bytes(value))
+            } else if node.is_floating() {
                 graph.push(node, &[])
             } else {
                 graph.push_leaf(Op::Forward, node.ty, 0, node.place)

@@ -5,7 +5,7 @@ use isel_nodes::{Flags, Op, Type};
 use super::function::FunctionParser;
 use crate::assemble::{Assembler, Callee};
 use crate::builtins;
-use crate::{CallSite, Composite, Error, Node, Parameter, Result, Value};
+use crate::{Attributes, CallSite, Composite, Error, Node, Parameter, Result, Value};
 
 /// Whether `word` is an attribute that a call may have. Any other word starts the next instruction.
 fn is_call_attribute(word: &[u8]) -> bool {
@@ -59,7 +59,8 @@ impl<'a> FunctionParser<'a, '_> {
         callee.push_operands(&mut self.stack);
         let first = self.arguments.len();
         self.call_arguments()?;
-        self.call_attributes()?;
+        let is_function = matches!(callee, Callee::Value(_));
+        node.flags.set(Flags::PINNED, self.call_attributes(is_function)?);
         let fixed = self.fixed_arguments(stated, first, place)?;
         let (parser, sites, arguments) = (&mut self.parser, &mut *self.calls, &mut *self.arguments);
         let mut assembler = Assembler {
@@ -119,20 +120,27 @@ impl<'a> FunctionParser<'a, '_> {
         Ok(self.leaf(Op::Zero, Type::METADATA, 0, place))
     }
 
-    fn call_attributes(&mut self) -> Result<()> {
+    /// Tells whether they forbid inlining, where that matters.
+    fn call_attributes(&mut self, is_function: bool) -> Result<bool> {
+        let mut is_noinline = false;
         // Most calls have no attribute, or one group; neither needs a list.
         while self.peek() == b'#'
-            && let Some((_, length)) = self.digits_from(1)
+            && let Some((group, length)) = self.digits_from(1)
         {
+            let groups = [self.namespace | group & u64::from(u32::MAX)];
+            is_noinline |= is_function && self.module.stated(&[], groups, "noinline").is_some();
             self.advance(1 + length);
         }
         if self.peek() != b'%' {
-            self.function_attributes(|parser| !is_call_attribute(parser.word()) || { parser.lexer }.label().is_some())?;
+            let Attributes { own, groups } = self.function_attributes(|parser| {
+                !is_call_attribute(parser.word()) || { parser.lexer }.label().is_some()
+            })?;
+            is_noinline |= is_function && self.module.stated(&own, groups, "noinline").is_some();
         }
         if self.peek() == b'[' {
             self.skip_bracketed(b'[', b']')?;
         }
-        self.attachments().map(drop)
+        self.attachments().map(|_| is_noinline)
     }
 
     /// Checks the arguments against a function type that the call states, and counts the fixed ones if it is variadic.

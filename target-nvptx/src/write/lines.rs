@@ -1,7 +1,7 @@
 //! `.file` and `.loc`, which let profilers and sanitizers show source lines.
 
 use isel_backend::Append;
-use isel_ir::{Position, SourceLine};
+use isel_ir::SourceLine;
 
 use crate::Nvptx;
 
@@ -13,9 +13,8 @@ fn shows_inlining(target: &Nvptx) -> bool {
 }
 
 /// Writes the directives for a position, as an instruction's template.
-pub(super) fn position(target: &Nvptx, position: Position, out: &mut Vec<u8>) {
-    let lines = target.module.debug.lines(position);
-    let lines: Vec<SourceLine> = lines.take(if shows_inlining(target) { usize::MAX } else { 1 }).collect();
+pub(super) fn position(target: &Nvptx, lines: &[SourceLine], out: &mut Vec<u8>) {
+    let lines = if shows_inlining(target) { lines } else { &lines[..1] };
     let place = |line: &SourceLine, out: &mut Vec<u8>| {
         _ = out.number(line.file + 1).text(" ").number(line.line).text(" ").number(line.column)
     };
