@@ -58,6 +58,8 @@ impl Builder<'_> {
         let common = if from.access.space == to.access.space { to.access.space.into() } else { 0 };
         let to_address = self.cast_address(to.address, to.access.space.into(), common)?;
         let from_address = self.cast_address(from.address, from.access.space.into(), common)?;
+        // A short pointer may have been extended on its way to the generic space.
+        let from_address = self.resize(Op::ZExt, from_address, self.ty(to_address))?;
         let is_backwards = self.binary(Op::SetUgt, to_address, from_address)?;
         self.when(is_backwards, Value::NONE, |builder| {
             builder.sweep(to, source, [whole, length], 1, true)?;
