@@ -42,8 +42,10 @@ impl Diagnostic {
     pub fn suggest<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
         let lower = wrong.to_lowercase();
         let distance = |name: &str| strsim::damerau_levenshtein(&lower, &name.to_lowercase());
-        match known.into_iter().map(|name| (distance(name), name)).min() {
-            Some((distance, name)) if distance <= wrong.len().div_ceil(3) && distance < wrong.len().max(name.len()) => {
+        match known.into_iter().map(|name| (distance(name), strsim::levenshtein(wrong, name), name)).min() {
+            Some((distance, _, name))
+                if distance <= wrong.len().div_ceil(3) && distance < wrong.len().max(name.len()) =>
+            {
                 self.help(format!("did you mean `{name}`?"))
             }
             _ => self,

@@ -97,6 +97,11 @@ pub fn load_partly(
     loaded.unwrap_or_else(|mistakes| (Records::default(), mistakes))
 }
 
+/// The names of the `!` operators.
+pub fn operators<'a>() -> impl Iterator<Item = &'a str> {
+    ast::OPERATORS.iter().map(|operator| operator.0)
+}
+
 /// The file and all that it includes, without parsing any.
 pub fn included(file: File, options: &Options) -> Vec<File> {
     let mut sources = Sources::default();

@@ -34,16 +34,24 @@ impl Preprocessor {
 }
 
 impl Description {
-    /// Loads the description, shows what its `dump` statements say, and hands it to `then`.
+    /// Also shows what its `dump` statements say.
+    pub fn load(&self, format: Format) -> Result<(Records, Sources), Failure> {
+        let mut sources = Sources::default();
+        let records = isel_dsl::load(&self.file, &self.preprocessor.options(), &mut sources);
+        report::dumps(&sources, format);
+        match records {
+            Ok(records) => Ok((records, sources)),
+            Err(mistakes) => Err((mistakes, sources).into()),
+        }
+    }
+
     pub fn with_records<T>(
         &self,
         format: Format,
         then: impl FnOnce(&Records, &Sources) -> Result<T, Diagnostics>,
     ) -> Result<T, Failure> {
-        let mut sources = Sources::default();
+        let (records, sources) = self.load(format)?;
         // The process is about to end, and freeing the records one by one would take a good part of its time.
-        let records = isel_dsl::load(&self.file, &self.preprocessor.options(), &mut sources).map(ManuallyDrop::new);
-        report::dumps(&sources, format);
-        records.and_then(|records| then(&records, &sources)).map_err(|mistakes| Failure::Description(mistakes, sources))
+        then(&ManuallyDrop::new(records), &sources).map_err(|mistakes| (mistakes, sources).into())
     }
 }

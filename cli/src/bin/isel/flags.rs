@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use isel::nvptx::Contraction;
 use isel::{Compiler, Execution, Input};
+use isel_backend::trace::{Tracer, Traces};
 
 use crate::files;
 use crate::report::Failure;
@@ -91,6 +92,14 @@ impl Flags {
             (inputs.split_at(self.link.len()), Compiler::new(self.options(execution)));
         libraries.iter().try_for_each(|&library| compiler.link(library))?;
         then(&compiler, inputs)
+    }
+
+    /// Compiles, and gives what that recorded and the error that ended it, if any.
+    pub fn trace(&self, inputs: &[PathBuf]) -> Result<(Traces, Option<isel::Error>), Failure> {
+        let tracer = Tracer::default();
+        let execution = Execution { tracer: Some(tracer.clone()), ..Execution::default() };
+        let error = self.with_compiler(inputs, execution, |compiler, inputs| Ok(compiler.compile(inputs).err()))?;
+        Ok((tracer.with(std::mem::take), error))
     }
 
     fn options(&self, execution: Execution) -> isel::Options {

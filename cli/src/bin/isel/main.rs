@@ -1,14 +1,19 @@
 //! The `isel` command.
 
 mod arguments;
+mod builtin;
 mod check;
 mod compile;
+mod coverage;
 mod description;
+mod doc;
 mod dump;
+mod explain;
 mod files;
 mod flags;
 mod fmt;
 mod report;
+mod targets;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -39,12 +44,33 @@ enum Action {
     /// Options are spelt as llc spells them, with one dash or two.
     #[command(args_override_self = true, after_help = EXAMPLE)]
     Compile(compile::Arguments),
+    /// Show the rules that each instruction of the input went through, or why a rule did not apply
+    #[command(args_override_self = true)]
+    Explain(explain::Arguments),
+    /// List the rules that a set of inputs never uses
+    #[command(args_override_self = true)]
+    Coverage(coverage::Arguments),
+    /// List the chips and the features of each target
+    Targets {
+        /// Show only this chip, and the features that it has
+        chip: Option<String>,
+    },
     /// Check a target description as its build script would, and write nothing
     Check(description::Description),
     /// Evaluate a .td file and write its records
     Dump(dump::Arguments),
     /// Rewrite .td files in the standard style
     Fmt(fmt::Arguments),
+    /// Write a target's reference as web pages
+    Doc(doc::Arguments),
+    /// Run the language server for .td files on standard input and output
+    Lsp {
+        #[command(flatten)]
+        preprocessor: description::Preprocessor,
+        /// Some editors pass this to every server
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Write the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -52,9 +78,16 @@ enum Action {
 fn run(action: &Action, format: Format) -> Result<(), Failure> {
     match action {
         Action::Compile(arguments) => compile::run(arguments),
+        Action::Explain(arguments) => explain::run(arguments),
+        Action::Coverage(arguments) => coverage::run(arguments),
+        Action::Targets { chip } => targets::run(chip.as_deref()),
         Action::Check(description) => check::run(description, format),
         Action::Dump(arguments) => dump::run(arguments, format),
         Action::Fmt(arguments) => fmt::run(arguments),
+        Action::Doc(arguments) => doc::run(arguments, format),
+        Action::Lsp { preprocessor, .. } => {
+            isel_workbench::lsp::serve(preprocessor.options()).map_err(|cause| cause.to_string().into())
+        }
         Action::Completions { shell } => {
             let mut script = vec![];
             clap_complete::generate(*shell, &mut Command::command(), "isel", &mut script);

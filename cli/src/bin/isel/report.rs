@@ -28,6 +28,12 @@ impl From<String> for Failure {
     }
 }
 
+impl From<(Diagnostics, Sources)> for Failure {
+    fn from((mistakes, sources): (Diagnostics, Sources)) -> Failure {
+        Failure::Description(mistakes, sources)
+    }
+}
+
 impl From<isel::Error> for Failure {
     fn from(error: isel::Error) -> Failure {
         Failure::Compilation(error)
