@@ -13,6 +13,7 @@ use super::places;
 
 /// How many folders above a file's own may hold the file that includes it.
 const LEVELS: usize = 3;
+const PRELUDE: &str = "prelude.td";
 
 pub struct Workspace {
     /// With the text of each open file.
@@ -108,10 +109,16 @@ impl Workspace {
         self.documents.iter().find(|open| open.0.ends_with(in_prelude(name)))
     }
 
+    fn is_builtin(&self, path: &Path) -> bool {
+        self.options.builtins.iter().any(|builtin| path.ends_with(in_prelude(builtin.0.as_ref())))
+    }
+
     /// Of the files nearby that include this one, that which includes most; or else the file itself.
+    /// The prelude is seen as part of a description that is open.
     fn main_file(&self, path: &Path) -> PathBuf {
-        if self.options.builtins.iter().any(|builtin| path.ends_with(in_prelude(builtin.0.as_ref()))) {
-            return "prelude.td".into();
+        if self.is_builtin(path) {
+            let own = self.documents.keys().find(|other| !self.is_builtin(other));
+            return own.map_or(PRELUDE.into(), |own| self.main_file(own));
         }
         let (mut best, mut seen) = ((0, path.to_owned()), vec![path.to_owned()]);
         for folder in path.ancestors().skip(1).take(1 + LEVELS) {
@@ -172,7 +179,7 @@ impl Workspace {
     fn prepare(&mut self, path: &Path) -> Option<PathBuf> {
         let known = self.documents.get(path)?.main.clone().unwrap_or_else(|| self.main_file(path));
         // A description may have stopped including the file.
-        for main in [known, path.to_owned()] {
+        for main in [known, if self.is_builtin(path) { PRELUDE.into() } else { path.to_owned() }] {
             if !self.analyses.contains_key(&main) {
                 let analysis = self.analyse(&main);
                 self.analyses.extend(analysis.map(|analysis| (main.clone(), analysis)));
