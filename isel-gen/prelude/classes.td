@@ -48,6 +48,8 @@ def system : Scope<"">;
 def single_thread : Scope<"singlethread">;
 
 class Flag;
+// For a feature: where it holds, a rule may treat every node as having these flags.
+class Grants<list<Flag> flags> { list<Flag> Grants = flags; }
 class Attribute;
 foreach name = ["space", "order", "scope", "align", "bytes", "count", "lane"] in
   def name : Attribute;
@@ -62,6 +64,8 @@ class RegisterClass<string prefix, list<ValueType> types, string declaration = "
   string Declaration = declaration;
   string Constraints = constraints;
 }
+// For the class of `i1`: true has all the register's bits set. Without this, it is 1.
+class TruthIsMask;
 class Reg<list<ValueType> types> : Operand { list<ValueType> Types = types; }
 class Imm<ValueType type = ?, dag condition = ?> : Operand {
   ValueType Type = type;
@@ -129,6 +133,9 @@ class Inst<dag results, dag operands, string asm, dag pattern = ?> {
   list<string> Signed = [];
 }
 
+// The first out of an instruction or an intrinsic, as nodes over its ins. Rules that use it are checked against this.
+class Means<dag nodes> { dag Meaning = nodes; }
+
 // Gives `Opcode` a method that returns this field of its instruction.
 class Lookup<string field_name> { string Field = field_name; }
 
@@ -155,6 +162,10 @@ class Rewrite<dag source, dag result> : Rule<source, result>;
 class Expand<dag source, dag result> : Rule<source, result>;
 class Promote<dag source, dag result> : Rule<source, result>;
 class Split<dag source, dag result> : Rule<source, result>;
+
+// For a rule on floats: how far its result may be from the pattern's, and that it need not hold for denormals.
+class Within<int ulps> { int Ulps = ulps; }
+class IgnoresDenormals;
 
 // What the target cannot do, and the reason that the user is given. An empty list stands for all nodes or all types.
 class Lacks<list<Node> nodes, list<ValueType> types, string reason> {

@@ -68,8 +68,8 @@ foreach type = [f32, f64] in {
                (seq (denormal_shift $x):$shift, (fmul $x, (two_to $shift)):$normal,
                     (sext (select (has_exponent $normal), (sub (biased_exponent $normal), (add $shift, bias, -1)), 0)))>;
 }
-def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (trunc (smax (smin (i64 (sext $n)), 16384), -16384))))>,
-      When<(setne (width $n), 32)>;
+def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (sext $n)))>, When<(setult (width $n), 32)>;
+def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (trunc (smax (smin $n, 16384), -16384))))>, When<(setugt (width $n), 32)>;
 
 // Square and multiply, written out for a known power.
 def : Expand<(fpowi $x, $n),

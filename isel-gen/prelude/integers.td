@@ -40,9 +40,9 @@ def : Expand<(srem $a, $b), (sub $a, (mul (sdiv $a, $b), $b))>;
 def : Expand<(fshl $a, $b, $count), (shift_left_into $a, $b, (i32 (zext (urem $count, width))))>;
 def : Expand<(fshr $a, $b, $count), (shift_right_into $a, $b, (i32 (zext (urem $count, width))))>;
 def : Expand<(fshl $a, $b, imm:$n), (or (shl $a, (zext $n)), (srl $b, (sub width, (zext $n))))>,
-      When<(and $n, (setult $n, width))>;
+      When<(and (setne $n, 0), (setult $n, width))>;
 def : Expand<(fshr $a, $b, imm:$n), (or (shl $a, (sub width, (zext $n))), (srl $b, (zext $n)))>,
-      When<(and $n, (setult $n, width))>;
+      When<(and (setne $n, 0), (setult $n, width))>;
 def : Expand<(fshl $a, $b, 0), (value $a)>;
 def : Expand<(fshr $a, $b, 0), (value $b)>;
 

@@ -87,6 +87,11 @@ def : Split<(uitofp $x),
                  (U (uitofp (or (hi $top), (zext (setne (lo $top), 0))))):$scaled,
                  (select (seteq (hi $x), 0), $scaled,
                          (fmul (fadd $scaled, $scaled), (uitofp (srl half_sign_bit, (within_half $zeros))))))>;
+// A float that holds each half exactly rounds only their sum.
+def : Split<(uitofp $x),
+            (seq (U (uitofp half_sign_bit)):$unit,
+                 (fadd (fmul (uitofp (hi $x)), (fadd $unit, $unit)), (uitofp (lo $x))))>,
+      When<(setule (width $x), width)>;
 def : Split<(sitofp $x), (seq (U (uitofp (abs $x))):$size, (select (is_negative $x), (fneg $size), $size))>;
 
 def : Split<(fptoui $x),
@@ -107,6 +112,14 @@ foreach op = [umax, smin] in
   def : Expand<(op i1:$a, $b), (or $a, $b)>;
 foreach op = [shl, srl, sra] in
   def : Expand<(op i1:$a, $n), (value $a)>;
+foreach op = [udiv, sdiv] in
+  def : Expand<(op i1:$a, $b), (value $a)>;
+foreach op = [urem, srem, mulhu, mulhs] in
+  def : Expand<(op i1:$a, $b), (value 0)>;
+foreach op = [ctpop, bitreverse] in
+  def : Expand<(op i1:$a), (value $a)>;
+foreach op = [ctlz, cttz] in
+  def : Expand<(op i1:$a), (not $a)>;
 def : Expand<(fshl i1:$a, $b, $n), (value $a)>;
 def : Expand<(fshr i1:$a, $b, $n), (value $b)>;
 def : Expand<(select $c, i1:$a, $b), (or (and $c, $a), (and (not $c), $b))>;

@@ -1,7 +1,7 @@
 //! A checked description.
 
 use isel_dsl::{RecordId, Span, Value};
-use isel_nodes::{Class, Effect, Op, Type};
+use isel_nodes::{Class, Effect, Flags, Op, Type};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -36,6 +36,8 @@ pub struct RegisterClass {
     pub declaration: String,
     pub constraints: String,
     pub types: Vec<Type>,
+    /// Whether a true `i1` has all the register's bits set, and not just the lowest.
+    pub is_truth_a_mask: bool,
 }
 
 /// Operations that the target says it cannot do. An empty list stands for all.
@@ -61,6 +63,8 @@ pub struct Feature {
     pub name: String,
     pub text: String,
     pub condition: Expr,
+    /// Where it holds, a rule may treat every node as having these flags.
+    pub grants: Flags,
 }
 
 /// Part of a spelling that depends on the node. The first case that holds gives the text.
@@ -113,6 +117,8 @@ pub struct Operand {
     pub space: Option<u32>,
     /// For an intrinsic's vector that is a register for each lane, their number; else zero.
     pub lanes: u32,
+    /// The condition of an `Imm`, in which the constant is the first operand.
+    pub condition: Option<Expr>,
 }
 
 /// Its machine operands are the outs, the ins and then the modifiers.
@@ -176,6 +182,7 @@ pub enum Cell {
 }
 
 pub struct Intrinsic {
+    pub record: RecordId,
     pub record_name: String,
     pub name: String,
     pub span: Span,
@@ -351,6 +358,24 @@ pub enum Action<T> {
     Mode(usize, Vec<Action<T>>),
 }
 
+/// How far a rule's floats may be from those of its pattern.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    pub ulps: u64,
+    pub ignores_denormals: bool,
+}
+
+/// What an instruction or an intrinsic computes, as nodes over its operands.
+pub struct Meaning {
+    pub operands: Vec<Type>,
+    pub result: Type,
+    pub action: Action<TypeExpr>,
+    /// Whether it comes from `Means`, and not from the instruction's own pattern.
+    pub is_stated: bool,
+}
+
+pub type Meanings = FxHashMap<RecordId, Meaning>;
+
 /// One way to match one record's pattern.
 pub struct Rule {
     pub record: RecordId,
@@ -360,6 +385,9 @@ pub struct Rule {
     pub trail: Vec<Span>,
     /// A type that each matched value can have, and whether it must.
     pub example: Vec<(Path, Type, bool)>,
+    /// What the pattern calls its values.
+    pub names: Vec<(Path, String)>,
+    pub tolerance: Tolerance,
     /// Parents come before their operands.
     pub tests: Vec<(Key, Vec<Case>)>,
     pub guards: Vec<Expr>,

@@ -65,3 +65,14 @@ fn the_same_description_gives_the_same_bytes() {
     let generate = || isel_gen::generate(Path::new("tests/machine.td"), &options(), &mut Sources::default()).unwrap();
     assert_eq!(generate(), generate());
 }
+
+/// A real target has instructions for much of what the prelude can expand, and so leaves those rules unchecked.
+#[test]
+fn the_prelude_is_right_for_machines_with_no_instructions() {
+    for types in ["i1, i32, f32", "i1, i8, i16, i32, i64, f16, bf16, f32, f64"] {
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bare.td");
+        fs::write(&path, format!("include \"prelude.td\"\ndef Word : RegisterClass<\"r\", [{types}]>;")).unwrap();
+        let messages = isel_gen::check(&path, &options(), &mut Sources::default()).unwrap_err().to_string();
+        assert!(messages.contains("no pattern and no expansion") && !messages.contains("^ as `"), "{messages}");
+    }
+}

@@ -3,7 +3,7 @@
 use crate::{Op, Type};
 
 /// The bit-vector primitives, as SMT-LIB has them. Comparisons give one bit.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum IntOp {
     Add,
     Sub,
@@ -23,7 +23,7 @@ pub enum IntOp {
     SignedLess,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Rounding {
     NearestEven,
     NearestAway,
@@ -33,7 +33,7 @@ pub enum Rounding {
 }
 
 /// The IEEE 754 primitives, rounding to nearest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum FloatOp {
     Add,
     Sub,
@@ -72,7 +72,7 @@ pub trait Term: Copy {
 }
 
 /// Shorthand built on the primitives.
-trait Derived: Term {
+pub trait Derived: Term {
     fn literal(self, value: u128) -> Self {
         self.constant(self.width(), value)
     }
@@ -102,6 +102,16 @@ trait Derived: Term {
     }
     fn is_nan(self, ty: Type) -> Self {
         Self::float(FloatOp::Equal, ty, &[self, self]).not()
+    }
+    /// A float without its sign.
+    fn magnitude(self) -> Self {
+        self.with(IntOp::And, self.sign_mask() - 1)
+    }
+    fn is_finite(self, ty: Type) -> Self {
+        self.magnitude().with(IntOp::UnsignedLess, self.sign_mask() - (1 << ty.fraction_bits()))
+    }
+    fn is_infinite(self, ty: Type) -> Self {
+        self.magnitude().with(IntOp::Equal, self.sign_mask() - (1 << ty.fraction_bits()))
     }
     /// The result of `op` with no wrapping, at twice the width.
     fn exact(self, op: IntOp, other: Self, signed: bool) -> Self {
@@ -150,7 +160,8 @@ pub fn meaning<T: Term>(op: Op, ty: Type, source: Type, operands: &[T]) -> Optio
     };
     let pair = |low: T, high: T| high.resize(2 * width, false).with(Shl, width.into()).or(low.resize(2 * width, false));
     let high = |wide: T| wide.with(Srl, (wide.width() / 2).into()).resize(wide.width() / 2, false);
-    let turn = || last.with(URem, width.into()).resize(2 * width, false);
+    let turn = || last.with(URem, width.into());
+    let rest = || a.literal(width.into()).int(Sub, turn());
     Some(match op {
         Op::Add => a.int(Add, b),
         Op::Sub => a.int(Sub, b),
@@ -166,8 +177,8 @@ pub fn meaning<T: Term>(op: Op, ty: Type, source: Type, operands: &[T]) -> Optio
         Op::Shl => a.int(Shl, count()),
         Op::Srl => a.int(Srl, count()),
         Op::Sra => a.int(Sra, count()),
-        Op::Fshl => high(pair(b, a).int(Shl, turn())),
-        Op::Fshr => pair(b, a).int(Srl, turn()).resize(width, false),
+        Op::Fshl => a.int(Shl, turn()).or(b.int(Srl, rest())),
+        Op::Fshr => a.int(Shl, rest()).or(b.int(Srl, turn())),
         Op::SMin | Op::UMin => a.less(b, op == Op::SMin).choose(a, b),
         Op::SMax | Op::UMax => a.less(b, op == Op::SMax).choose(b, a),
         Op::Abs => a.is_negative().choose(a.literal(0).int(Sub, a), a),
@@ -207,7 +218,7 @@ fn float_meaning<T: Term>(op: Op, ty: Type, source: Type, operands: &[T]) -> Opt
     let less = |x, y| T::float(FloatOp::Less, source, &[x, y]);
     let equal = || apply(FloatOp::Equal);
     let unordered = || a.is_nan(source).or(b.is_nan(source));
-    let magnitude = || a.with(IntOp::And, a.sign_mask() - 1);
+    let with_sign = |x: T, sign: T| x.magnitude().or(sign.with(IntOp::And, sign.sign_mask()));
     let a_is_least = || less(a, b).or(equal().and(a.is_negative()));
     let number = |ordered| a.is_nan(source).choose(b, b.is_nan(source).choose(a, ordered));
     let propagating = |ordered| unordered().choose(apply(FloatOp::Add), ordered);
@@ -220,8 +231,8 @@ fn float_meaning<T: Term>(op: Op, ty: Type, source: Type, operands: &[T]) -> Opt
         Op::Fma | Op::FMulAdd => apply(FloatOp::Fma),
         Op::Sqrt => apply(FloatOp::Sqrt),
         Op::FNeg => a.with(IntOp::Xor, a.sign_mask()),
-        Op::FAbs => magnitude(),
-        Op::CopySign => magnitude().or(b.with(IntOp::And, a.sign_mask())),
+        Op::FAbs => a.magnitude(),
+        Op::CopySign => with_sign(a, b),
         Op::Floor => apply(FloatOp::ToIntegral(Rounding::Down)),
         Op::Ceil => apply(FloatOp::ToIntegral(Rounding::Up)),
         Op::FTrunc => apply(FloatOp::ToIntegral(Rounding::TowardZero)),
@@ -248,17 +259,48 @@ fn float_meaning<T: Term>(op: Op, ty: Type, source: Type, operands: &[T]) -> Opt
         Op::FpExt | Op::FpTrunc => apply(FloatOp::Convert(ty)),
         Op::FpToSi | Op::FpToSiSat => apply(FloatOp::ToInt { signed: true, width: ty.bits() }),
         Op::FpToUi | Op::FpToUiSat => apply(FloatOp::ToInt { signed: false, width: ty.bits() }),
+        Op::Canonicalize => a.is_nan(source).choose(T::float(FloatOp::Add, source, &[a, a]), a),
+        Op::Fraction => {
+            let rest = T::float(FloatOp::Sub, source, &[a, apply(FloatOp::ToIntegral(Rounding::TowardZero))]);
+            with_sign(a.is_infinite(source).choose(a.literal(0), rest), a)
+        }
+        Op::Ldexp | Op::Significand | Op::Exponent if source != Type::F128 => by_exponent(op, ty, source, a, b),
         Op::IsFpClass => b.int(IntOp::Srl, class_index(a, source)).bit(0),
         _ => return None,
     })
+}
+
+/// Works in a type so wide that `x` is normal in it, and that scaling it is exact.
+fn by_exponent<T: Term>(op: Op, ty: Type, source: Type, x: T, n: T) -> T {
+    let wide = if source == Type::F64 { Type::F128 } else { Type::F64 };
+    let (shift, exact) = (u128::from(wide.fraction_bits()), T::float(FloatOp::Convert(wide), source, &[x]));
+    let bias: u128 = (exact.sign_mask() >> (shift + 1)) - 1;
+    let narrowed = |value| T::float(FloatOp::Convert(source), wide, &[value]);
+    let has_exponent = x.is_finite(source).and(x.magnitude().with(IntOp::Equal, 0).not());
+    match op {
+        Op::Ldexp => {
+            let n = n.resize(n.width().max(wide.bits()), true);
+            let (least, most) = (n.literal((bias / 2).wrapping_neg()), n.literal(bias / 2));
+            let n = n.less(least, true).choose(least, most.less(n, true).choose(most, n));
+            let scale = n.resize(wide.bits(), true).with(IntOp::Add, bias).with(IntOp::Shl, shift);
+            narrowed(T::float(FloatOp::Mul, wide, &[exact, scale]))
+        }
+        Op::Significand => {
+            let bare = exact.with(IntOp::And, exact.sign_mask() | ((1 << shift) - 1));
+            has_exponent.choose(narrowed(bare.with(IntOp::Or, (bias - 1) << shift)), x)
+        }
+        _ => {
+            let exponent = exact.magnitude().with(IntOp::Srl, shift).with(IntOp::Sub, bias - 1);
+            has_exponent.choose(exponent, exact.literal(0)).resize(ty.bits(), true)
+        }
+    }
 }
 
 /// The position of a float's class in the mask of `is_fpclass`.
 fn class_index<T: Term>(x: T, ty: Type) -> T {
     let least_normal = 1 << ty.fraction_bits();
     let infinity = x.sign_mask() - least_normal;
-    let magnitude = x.with(IntOp::And, x.sign_mask() - 1);
-    let below = |limit| magnitude.with(IntOp::UnsignedLess, limit);
+    let below = |limit| x.magnitude().with(IntOp::UnsignedLess, limit);
     let index = |value| x.constant(32, value);
     let signed = |positive| x.is_negative().choose(index(11 - positive), index(positive));
     let nan = below(infinity + least_normal / 2).choose(index(0), index(1));
@@ -268,7 +310,8 @@ fn class_index<T: Term>(x: T, ty: Type) -> T {
 
 /// One bit: whether `op` has a defined result on these operands. `None` stands for always.
 ///
-/// A conversion to an integer that cannot hold the value is not covered: [`meaning`] saturates it.
+/// A conversion to an integer that cannot hold the value is left to [`is_poison`](crate::is_poison): [`meaning`]
+/// saturates it.
 pub fn is_defined<T: Term>(op: Op, operands: &[T]) -> Option<T> {
     let &[a, b] = operands else { return None };
     let nonzero = || b.with(IntOp::Equal, 0).not();

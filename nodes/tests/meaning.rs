@@ -1,6 +1,6 @@
 //! The meaning of nodes, against Rust's own arithmetic.
 
-use isel_nodes::{Op, Type, fold};
+use isel_nodes::{Concrete, Flags, Op, Type, breaks_promise, fold, is_poison, meaning};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -29,11 +29,39 @@ proptest! {
     }
 
     #[test]
+    fn poison(a: i8, b in prop_oneof![any::<i8>(), 1i8..8], x in -300f32..300.0) {
+        let (p, q) = (a as u8, b as u8);
+        let operands = [p, q].map(|number| Concrete::new(8, number.into()));
+        for (flag, op, expected) in [
+            (Flags::NSW, Op::Add, a.checked_add(b).is_none()),
+            (Flags::NUW, Op::Sub, p < q),
+            (Flags::NSW, Op::Mul, a.checked_mul(b).is_none()),
+            (Flags::DISJOINT, Op::Or, a & b != 0),
+            (Flags::EXACT, Op::UDiv, !p.is_multiple_of(q)),
+        ] {
+            let result = meaning(op, Type::I8, Type::I8, &operands).unwrap();
+            let breaks = breaks_promise(flag, op, Type::I8, Type::I8, &operands, result).unwrap();
+            prop_assert_eq!(breaks.value() == 1, expected, "{:?}", op);
+        }
+        for (op, range) in [(Op::FpToSi, -128.0..=127.0), (Op::FpToUi, 0.0..=255.0)] {
+            let poison = is_poison(op, Type::I8, Type::F32, &[Concrete::new(32, x.to_bits().into())]).unwrap();
+            prop_assert_eq!(poison.value() == 0, range.contains(&x.trunc()));
+        }
+    }
+
+    #[test]
     fn floats(a: f32, b in prop::num::f32::NORMAL) {
         let operand = |value: f32| (Type::F32, u64::from(value.to_bits()));
         for (op, expected) in [(Op::FAdd, a + b), (Op::FDiv, a / b), (Op::FRem, a % b), (Op::CopySign, a.copysign(b))] {
             prop_assert_eq!(fold(op, Type::F32, &[operand(a), operand(b)]), Some(operand(expected).1), "{:?}", op);
         }
+        prop_assert_eq!(fold(Op::Fraction, Type::F32, &[operand(b)]), Some(operand(b.fract().copysign(b)).1));
+        let exponent = fold(Op::Exponent, Type::I32, &[operand(b)]).unwrap();
+        let significand = f32::from_bits(fold(Op::Significand, Type::F32, &[operand(b)]).unwrap() as u32);
+        prop_assert!((0.5..1.0).contains(&significand.abs()));
+        prop_assert_eq!(f64::from(significand) * 2f64.powi(exponent as i32), b.into());
+        let scaled = (f64::from(a) * 2f64.powi(exponent as i32)) as f32;
+        prop_assert_eq!(fold(Op::Ldexp, Type::F32, &[operand(a), (Type::I32, exponent)]), Some(operand(scaled).1));
         prop_assert_eq!(fold(Op::Round, Type::F32, &[operand(a)]), Some(operand(a.round()).1));
         prop_assert_eq!(fold(Op::FpToSiSat, Type::I32, &[operand(a)]), Some((a as i32 as u32).into()));
     }

@@ -64,7 +64,7 @@ def HasOrdering : Feature<(and Sm<70>, Ptx<60>), "sm_70">;
 def HasClusters : Feature<(and Sm<90>, Ptx<78>), "sm_90">;
 def Flushes : Feature<(setne FlushDenormals, 0), "flushing of denormals">;
 def MayFuse : Feature<(setuge Contraction, 1), "-fp-contract=on">;
-def AlwaysFuses : Feature<(seteq Contraction, 2), "-fp-contract=fast">;
+def AlwaysFuses : Feature<(seteq Contraction, 2), "-fp-contract=fast">, Grants<[contract]>;
 def HasApproximateLog2 : Feature<(setne ApproximateLog2, 0), "-nvptx-approx-log2f32">;
 
 def block : Scope<"block">;

@@ -25,18 +25,20 @@ foreach float = [F16, BF16, F32, F64] in
       defvar features = !if(!eq(float, BF16), float.Arithmetic, []);
       def CVT_#real#_#whole : Unary<"cvt.rn." # real # "." # whole, !cast<Node>(sign # "itofp"), real, type>,
                               Requires<features>;
+      // `cvt` saturates, but with 64 bits on either side it does not make zero of a NaN.
+      defvar saturate = !cast<Node>("fpto" # sign # "i_sat");
+      defvar is_narrow = !lt(!or(real.Bits, type.Bits), 64);
       def CVT_#whole#_#real : Unary<"cvt.rzi" # flush # "." # whole # "." # real, !cast<Node>("fpto" # sign # "i"),
                                     type, real>,
-                              Requires<features>;
+                              Requires<features>,
+                              Means<!if(is_narrow, (saturate $a), (select (is_nan $a), sign_bit, (saturate $a)))>;
 
-      // `cvt` saturates, but with 64 bits on either side it does not make zero of a NaN.
       if !ge(real.Bits, 32) then {
-        defvar saturate = !cast<Node>("fpto" # sign # "i_sat");
         defvar convert = !cast<Inst>("CVT_" # whole # "_" # real);
         defvar choose = !cast<Inst>("SELP_B" # type.Bits);
         defvar test = !cast<Inst>("SETP_NAN_" # real);
         def : Pat<(type (saturate $x)),
-                  !if(!lt(!or(real.Bits, type.Bits), 64), (convert $x), (choose 0, (convert $x), (test $x, $x)))>;
+                  !if(is_narrow, (convert $x), (choose 0, (convert $x), (test $x, $x)))>;
       }
     }
 

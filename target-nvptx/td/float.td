@@ -67,19 +67,21 @@ foreach type = [v2f16, v2bf16] in {
 }
 
 // A pair of floats is two registers, except in these instructions.
-class PairOfFloats<string mnemonic, list<string> names>
+class PairOfFloats<string mnemonic, Node op, list<string> names>
     : IntrinsicInst<"", (outs i64:$d), !dag(ins, !listsplat(i64, !size(names)), names),
-                    mnemonic # "${Ftz}.f32x2 $d, $" # !interleave(names, ", $") # ";">, Since<100, 86>;
+                    mnemonic # "${Ftz}.f32x2 $d, $" # !interleave(names, ", $") # ";">, Since<100, 86>,
+      Means<(bitcast (v2f32 !dag(op, !foreach(name, names, !dag(bitcast, ?, [name])), ?)))>;
 foreach operation = ["add", "sub", "mul"] in {
-  def operation#_f32x2 : PairOfFloats<operation # ".rn", ["a", "b"]>;
-  def operation#_fusible_f32x2 : PairOfFloats<operation, ["a", "b"]>;
-  defvar source = (!cast<Node>("f" # operation) v2f32:$a, $b);
+  defvar op = !cast<Node>("f" # operation);
+  def operation#_f32x2 : PairOfFloats<operation # ".rn", op, ["a", "b"]>;
+  def operation#_fusible_f32x2 : PairOfFloats<operation, op, ["a", "b"]>;
+  defvar source = (op v2f32:$a, $b);
   def : Expand<source, (bitcast (!cast<Node>(operation # "_f32x2") (bitcast $a), (bitcast $b)))>, Since<100, 86>;
   def : Expand<source, (bitcast (!cast<Node>(operation # "_fusible_f32x2") (bitcast $a), (bitcast $b)))>,
         Since<100, 86>,
         When<MayContract> { let Priority = 1; }
 }
-def fma_f32x2 : PairOfFloats<"fma.rn", ["a", "b", "c"]>;
+def fma_f32x2 : PairOfFloats<"fma.rn", fma, ["a", "b", "c"]>;
 def : Expand<(fma v2f32:$a, $b, $c), (bitcast (fma_f32x2 (bitcast $a), (bitcast $b), (bitcast $c)))>, Since<100, 86>;
 def : Expand<(fmuladd v2f32:$a, $b, $c), (fma $a, $b, $c)>, Requires<[MayFuse]>;
 

@@ -67,8 +67,8 @@ foreach type = [i32, i64] in {
 // The counts of a 64-bit register have 32 bits.
 def POPC_i32 : Unary<"popc.b32", ctpop, i32>;
 def CLZ_i32 : Unary<"clz.b32", ctlz, i32>;
-def popc64 : IntrinsicInst<"", (outs i32:$d), (ins i64:$a), "popc.b64 $d, $a;">;
-def clz64 : IntrinsicInst<"", (outs i32:$d), (ins i64:$a), "clz.b64 $d, $a;">;
+def popc64 : IntrinsicInst<"", (outs i32:$d), (ins i64:$a), "popc.b64 $d, $a;">, Means<(trunc (ctpop $a))>;
+def clz64 : IntrinsicInst<"", (outs i32:$d), (ins i64:$a), "clz.b64 $d, $a;">, Means<(trunc (ctlz $a))>;
 def : Expand<(ctpop i64:$x), (zext (popc64 $x))>;
 def : Expand<(ctlz i64:$x), (zext (clz64 $x))>;
 

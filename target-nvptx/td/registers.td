@@ -41,9 +41,9 @@ foreach types = [[i32, i16], [i64, i32]] in {
 def MOV_B128 : Unary<"mov.b128", copy, b128>;
 class WideMove<dag results, dag operands, string asm>
     : IntrinsicInst<"", results, operands, "mov.b128 " # asm # ";">, Requires<[HasWideRegisters]>;
-def join128 : WideMove<(outs b128:$d), (ins i64:$a, i64:$b), "$d, {$a, $b}">;
-def low128 : WideMove<(outs i64:$d), (ins b128:$a), "{$d, _}, $a">;
-def high128 : WideMove<(outs i64:$d), (ins b128:$a), "{_, $d}, $a">;
+def join128 : WideMove<(outs b128:$d), (ins i64:$a, i64:$b), "$d, {$a, $b}">, Means<(bitcast (i128 (pair $a, $b)))>;
+def low128 : WideMove<(outs i64:$d), (ins b128:$a), "{$d, _}, $a">, Means<(lo (i128 (bitcast $a)))>;
+def high128 : WideMove<(outs i64:$d), (ins b128:$a), "{_, $d}, $a">, Means<(hi (i128 (bitcast $a)))>;
 def : Expand<(b128 (bitcast i128:$x)), (join128 (lo $x), (hi $x))>;
 def : Expand<(i128 (bitcast b128:$x)), (pair (low128 $x), (high128 $x))>;
 

@@ -5,7 +5,7 @@ foreach name = ["e_int", "ne_int", "gt_int", "ge_int", "gt_uint", "ge_uint", "e_
   def name : Relation;
 
 // A branch on a compare becomes the test of the same relation. With the operands swapped, `Opposite` is its negation.
-class Compare<int code, Relation relation, Relation opposite = ?> : Op2<code> {
+class Compare<int code, Node op, Relation relation, Relation opposite = ?> : Op2<code>, Means<(sext (op $a, $b))> {
   Relation Computes = relation;
   Relation Opposite = opposite;
 }
@@ -17,16 +17,16 @@ class Test<int code, Relation relation> : Inst<(outs), (ins Word:$a, Word:$b), N
 foreach field_name = ["Computes", "Opposite", "Decides"] in
   def : Lookup<field_name>;
 
-def SETE_DX10 : Compare<0x0c, e_float, ne_float>, OnFloats;
-def SETGT_DX10 : Compare<0x0d, gt_float>, OnFloats;
-def SETGE_DX10 : Compare<0x0e, ge_float>, OnFloats;
-def SETNE_DX10 : Compare<0x0f, ne_float, e_float>, OnFloats;
-def SETE_INT : Compare<0x3a, e_int, ne_int>;
-def SETGT_INT : Compare<0x3b, gt_int, ge_int>;
-def SETGE_INT : Compare<0x3c, ge_int, gt_int>;
-def SETNE_INT : Compare<0x3d, ne_int, e_int>;
-def SETGT_UINT : Compare<0x3e, gt_uint, ge_uint>;
-def SETGE_UINT : Compare<0x3f, ge_uint, gt_uint>;
+def SETE_DX10 : Compare<0x0c, fsetoeq, e_float, ne_float>, OnFloats;
+def SETGT_DX10 : Compare<0x0d, fsetogt, gt_float>, OnFloats;
+def SETGE_DX10 : Compare<0x0e, fsetoge, ge_float>, OnFloats;
+def SETNE_DX10 : Compare<0x0f, fsetune, ne_float, e_float>, OnFloats;
+def SETE_INT : Compare<0x3a, seteq, e_int, ne_int>;
+def SETGT_INT : Compare<0x3b, setsgt, gt_int, ge_int>;
+def SETGE_INT : Compare<0x3c, setsge, ge_int, gt_int>;
+def SETNE_INT : Compare<0x3d, setne, ne_int, e_int>;
+def SETGT_UINT : Compare<0x3e, setugt, gt_uint, ge_uint>;
+def SETGE_UINT : Compare<0x3f, setuge, ge_uint, gt_uint>;
 
 def PRED_SETGT_UINT : Test<0x1e, gt_uint>;
 def PRED_SETGE_UINT : Test<0x1f, ge_uint>;
@@ -39,13 +39,13 @@ def PRED_SETGT_INT : Test<0x43, gt_int>;
 def PRED_SETGE_INT : Test<0x44, ge_int>;
 def PRED_SETNE_INT : Test<0x45, ne_int>;
 
-// Each gives `b` if `a` is so related to zero, and else `c`.
-def CNDE : Op3<0x19>, OnFloats;
-def CNDGT : Op3<0x1a>, OnFloats;
-def CNDGE : Op3<0x1b>, OnFloats;
-def CNDE_INT : Op3<0x1c>;
-def CNDGT_INT : Op3<0x1d>;
-def CNDGE_INT : Op3<0x1e>;
+class Choose<int code, Node op, dag zero> : Op3<code>, Means<(select (op $a, zero), $b, $c)>;
+def CNDE : Choose<0x19, fsetoeq, (fp "0")>, OnFloats;
+def CNDGT : Choose<0x1a, fsetogt, (fp "0")>, OnFloats;
+def CNDGE : Choose<0x1b, fsetoge, (fp "0")>, OnFloats;
+def CNDE_INT : Choose<0x1c, seteq, (value 0)>;
+def CNDGT_INT : Choose<0x1d, setsgt, (value 0)>;
+def CNDGE_INT : Choose<0x1e, setsge, (value 0)>;
 
 def : Binary<i32, seteq, SETE_INT>;
 def : Binary<i32, setne, SETNE_INT>;

@@ -47,6 +47,7 @@ def CF_TEX : Clause {
   let Shortened = ["more"];
   let Inst{23...0} = address;
   let Inst{47...42} = more{5...0};
+  let Inst{53} = end_of_program;
   let Inst{61...54} = 1;
 }
 

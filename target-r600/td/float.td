@@ -1,30 +1,36 @@
 // Float arithmetic and conversions. Halves are computed as floats, and doubles are only stored.
 
-def ADD : Op2<0x00>, OnFloats;
-def MUL_IEEE : Op2<0x02>, OnFloats;
-def MAX_DX10 : Op2<0x05>, OnFloats;
-def MIN_DX10 : Op2<0x06>, OnFloats;
-def TRUNC : Op1<0x11>, OnFloats;
-def CEIL : Op1<0x12>, OnFloats;
-def RNDNE : Op1<0x13>, OnFloats;
-def FLOOR : Op1<0x14>, OnFloats;
-def FLT_TO_INT : Op1<0x50, vector_slot>, OnFloats;
+// Before Cayman, conversions to integers do not truncate by themselves.
+def converted : Fragment<(ins $x), (select (constant IsCayman), $x, (frint $x))>;
+def half_bits : Fragment<(ins $x), (zext (i16 (bitcast (f16 (fptrunc $x)))))>;
+def of_half_bits : Fragment<(ins $x), (fpext (f16 (bitcast (i16 (trunc $x)))))>;
+
+// The meanings leave out that denormals are flushed, and that a reciprocal or a root may be one ulp off.
+def ADD : Op2<0x00>, OnFloats, Means<(fadd $a, $b)>;
+def MUL_IEEE : Op2<0x02>, OnFloats, Means<(fmul $a, $b)>;
+def MAX_DX10 : Op2<0x05>, OnFloats, Means<(fmaxnum $a, $b)>;
+def MIN_DX10 : Op2<0x06>, OnFloats, Means<(fminnum $a, $b)>;
+def TRUNC : Op1<0x11>, OnFloats, Means<(ftrunc $a)>;
+def CEIL : Op1<0x12>, OnFloats, Means<(fceil $a)>;
+def RNDNE : Op1<0x13>, OnFloats, Means<(frint $a)>;
+def FLOOR : Op1<0x14>, OnFloats, Means<(ffloor $a)>;
+def FLT_TO_INT : Op1<0x50, vector_slot>, OnFloats, Means<(fptosi (converted $a))>;
 def EXP_IEEE : Op1<0x81, transcendental>, OnFloats;
 def LOG_IEEE : Op1<0x83, transcendental>, OnFloats;
-def RECIP_IEEE : Op1<0x86, transcendental>, OnFloats;
+def RECIP_IEEE : Op1<0x86, transcendental>, OnFloats, Means<(fdiv (fp "1"), $a)>;
 def RECIPSQRT_CLAMPED : Op1<0x87, transcendental>, OnFloats;
 def RECIPSQRT_IEEE : Op1<0x89, transcendental>, OnFloats;
-def SQRT_IEEE : Op1<0x8a, transcendental>, OnFloats;
+def SQRT_IEEE : Op1<0x8a, transcendental>, OnFloats, Means<(fsqrt $a)>;
 def SIN : Op1<0x8d, transcendental>, OnFloats;
 def COS : Op1<0x8e, transcendental>, OnFloats;
-def FLT_TO_UINT : Op1<0x9a, converter>, OnFloats;
-def INT_TO_FLT : Op1<0x9b, converter>;
-def UINT_TO_FLT : Op1<0x9c, converter>;
-def FLT32_TO_FLT16 : Op1<0xa2, vector_slot>, OnFloats;
-def FLT16_TO_FLT32 : Op1<0xa3, vector_slot>;
-def UBYTE0_FLT : Op1<0xa4, vector_slot>;
-def FMA : Op3<0x07, vector_slot>, OnFloats, Requires<[HasFma]>;
-def MULADD_IEEE : Op3<0x18>, OnFloats;
+def FLT_TO_UINT : Op1<0x9a, converter>, OnFloats, Means<(fptoui (converted $a))>;
+def INT_TO_FLT : Op1<0x9b, converter>, Means<(sitofp $a)>;
+def UINT_TO_FLT : Op1<0x9c, converter>, Means<(uitofp $a)>;
+def FLT32_TO_FLT16 : Op1<0xa2, vector_slot>, OnFloats, Means<(half_bits $a)>;
+def FLT16_TO_FLT32 : Op1<0xa3, vector_slot>, Means<(of_half_bits $a)>;
+def UBYTE0_FLT : Op1<0xa4, vector_slot>, Means<(uitofp (and $a, 255))>;
+def FMA : Op3<0x07, vector_slot>, OnFloats, Requires<[HasFma]>, Means<(fma $a, $b, $c)>;
+def MULADD_IEEE : Op3<0x18>, OnFloats, Means<(fadd (fmul $a, $b), $c)>;
 
 def : Binary<f32, fadd, ADD>;
 def : Binary<f32, fmul, MUL_IEEE>;
@@ -49,12 +55,13 @@ def : Pat<(fadd (fneg (fmul f32:$a, $b):$product):$negated, $c), (MULADD_IEEE (M
 
 // Division, within 2.5 ulp. A huge divisor is scaled, since its reciprocal would be flushed to zero.
 
+class NearlyExact : Within<2>, IgnoresDenormals;
 def : Expand<(fdiv f32:$a, $b),
              (seq (f32 (select (fsetogt (fabs $b), (fp "1e30")), (fp "0.25"), (fp "1"))):$scale,
-                  (fmul (fmul $a, (reciprocal (fmul $b, $scale))), $scale))>;
+                  (fmul (fmul $a, (reciprocal (fmul $b, $scale))), $scale))>, NearlyExact;
 def : Expand<(fdiv f32:$a, $b), (fmul $a, (reciprocal $b))>, When<(or arcp, afn)>;
 def : Expand<(fdiv f32:$a, imm:$b), (fmul $a, (fdiv (fp "1"), $b))>,
-      When<(setult (sub (and $b, 0x7fffffff), 0x01000000), 0x7d000000)>;
+      When<(setult (sub (and $b, 0x7fffffff), 0x01000000), 0x7d000000)>, NearlyExact;
 def : Expand<(f32 (fdiv (fp "1"), $b)), (reciprocal $b)>;
 
 class OfFloat<string name> : Intrinsic<name, (outs f32:$d), (ins f32:$a)>;
@@ -70,7 +77,7 @@ def dot2 : Fragment<(ins $a, $b), (fadd (product_of (lo (i64 $a)), (lo (i64 $b))
 def : Expand<(dot4 $a, $b),
              (seq (i128 (bitcast $a)):$x, (i128 (bitcast $b)):$y, (fadd (dot2 (lo $x), (lo $y)), (dot2 (hi $x), (hi $y))))>;
 
-// Conversions. Before Cayman, those to integers do not truncate by themselves.
+// Conversions.
 
 def : Pat<(f32 (sitofp i32:$a)), (INT_TO_FLT $a)>;
 def : Pat<(f32 (uitofp i32:$a)), (UINT_TO_FLT $a)>;
@@ -82,8 +89,8 @@ multiclass ToInteger<Node op, Inst inst> {
 defm : ToInteger<fptosi, FLT_TO_INT>;
 defm : ToInteger<fptoui, FLT_TO_UINT>;
 
-def to_half : Own<(ins f32:$a)>;
-def from_half : Intrinsic<"", (outs f32:$d), (ins i32:$a)>;
+def to_half : Own<(ins f32:$a)>, Means<(half_bits $a)>;
+def from_half : Intrinsic<"", (outs f32:$d), (ins i32:$a)>, Means<(of_half_bits $a)>;
 def : Pat<(to_half $a), (FLT32_TO_FLT16 $a)>;
 def : Pat<(from_half $a), (FLT16_TO_FLT32 $a)>;
 def : Expand<(f16 (fptrunc f32:$x)), (bitcast (i16 (trunc (to_half $x))))>;
@@ -105,7 +112,7 @@ def : Expand<(fma bf16:$a, $b, $c),
                   (fsetoge (fabs (fmul $x, $y)), (fabs $addend)):$is_product_larger,
                   (fadd (fma $x, $y, (fsub (select $is_product_larger, (fp "0"), $addend), $sum)),
                         (select $is_product_larger, $addend, (fp "0"))):$lost,
-                  (fsetone $lost, (fp "0")):$is_inexact,
+                  (and (fsetone $lost, (fp "0")), (fsetolt (fabs $sum), (fp "inf"))):$is_inexact,
                   (is_negative (xor (i32 (bitcast $sum)):$bits, (bitcast $lost))):$is_opposed,
                   (fptrunc (f32 (bitcast (to_odd $bits, $is_inexact, (and $is_inexact, $is_opposed))))))>;
 
@@ -139,4 +146,4 @@ def : Expand<(fma f32:$a, $b, $c),
                   // With a zero, an infinity or a NaN, there is only one rounding anyway.
                   (select (and (is_ordinary $a), (is_ordinary $b)),
                           (select (is_ordinary $c), $exact, (select (fsetoeq $c, (fp "0")), (fmul $a, $b), $c)),
-                          (fadd (fmul $a, $b), $c)))>;
+                          (fadd (fmul $a, $b), $c)))>, IgnoresDenormals;

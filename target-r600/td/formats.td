@@ -1,7 +1,7 @@
 // Registers, what the scheduler knows about an instruction, and the ALU's encodings.
 
 // One channel of a register. A true `i1` has all its bits set.
-def Channel : RegisterClass<"T", [i32, f32, i1]>;
+def Channel : RegisterClass<"T", [i32, f32, i1]>, TruthIsMask;
 def Word : RegOrImm<Channel>;
 def Number : Imm<i32>;
 

@@ -1,33 +1,38 @@
 // Integer arithmetic and logic.
 
-def ASHR_INT : Op2<0x15>;
-def LSHR_INT : Op2<0x16>;
-def LSHL_INT : Op2<0x17>;
-def AND_INT : Op2<0x30>;
-def OR_INT : Op2<0x31>;
-def XOR_INT : Op2<0x32>;
-def NOT_INT : Op1<0x33>;
-def ADD_INT : Op2<0x34>;
-def SUB_INT : Op2<0x35>;
-def MAX_INT : Op2<0x36>;
-def MIN_INT : Op2<0x37>;
-def MAX_UINT : Op2<0x38>;
-def MIN_UINT : Op2<0x39>;
-def BFREV_INT : Op1<0x51, vector_slot>;
-def ADDC_UINT : Op2<0x52>;
-def SUBB_UINT : Op2<0x53>;
-def MULLO_INT : Op2<0x8f, multiplier>;
-def MULHI_INT : Op2<0x90, multiplier>;
-def MULHI_UINT : Op2<0x92, multiplier>;
+// Counts are taken modulo 32.
+def count_of : Fragment<(ins $n), (i32 (and $n, 31))>;
+def signed_field : Fragment<(ins $x, $size), (select (seteq $size, 0), 0, (sra (shl $x, (sub 32, $size)), (sub 32, $size)))>;
+def product_of_24 : Fragment<(ins $a, $b), (mul (and $a, 0xffffff), (and $b, 0xffffff))>;
+
+def ASHR_INT : Op2<0x15>, Means<(sra $a, (count_of $b))>;
+def LSHR_INT : Op2<0x16>, Means<(srl $a, (count_of $b))>;
+def LSHL_INT : Op2<0x17>, Means<(shl $a, (count_of $b))>;
+def AND_INT : Op2<0x30>, Means<(and $a, $b)>;
+def OR_INT : Op2<0x31>, Means<(or $a, $b)>;
+def XOR_INT : Op2<0x32>, Means<(xor $a, $b)>;
+def NOT_INT : Op1<0x33>, Means<(not $a)>;
+def ADD_INT : Op2<0x34>, Means<(add $a, $b)>;
+def SUB_INT : Op2<0x35>, Means<(sub $a, $b)>;
+def MAX_INT : Op2<0x36>, Means<(smax $a, $b)>;
+def MIN_INT : Op2<0x37>, Means<(smin $a, $b)>;
+def MAX_UINT : Op2<0x38>, Means<(umax $a, $b)>;
+def MIN_UINT : Op2<0x39>, Means<(umin $a, $b)>;
+def BFREV_INT : Op1<0x51, vector_slot>, Means<(bitreverse $a)>;
+def ADDC_UINT : Op2<0x52>, Means<(zext (uaddo $a, $b))>;
+def SUBB_UINT : Op2<0x53>, Means<(zext (usubo $a, $b))>;
+def MULLO_INT : Op2<0x8f, multiplier>, Means<(mul $a, $b)>;
+def MULHI_INT : Op2<0x90, multiplier>, Means<(mulhs $a, $b)>;
+def MULHI_UINT : Op2<0x92, multiplier>, Means<(mulhu $a, $b)>;
 def RECIP_UINT : Op1<0x94, transcendental>, Requires<[BeforeCayman]>;
-def BCNT_INT : Op1<0xaa, vector_slot>;
-def FFBH_UINT : Op1<0xab, vector_slot>;
-def FFBL_INT : Op1<0xac, vector_slot>;
-def MUL_UINT24 : Op2<0xb5, vector_slot>;
-def BFE_UINT : Op3<0x04, vector_slot>;
-def BFE_INT : Op3<0x05, vector_slot>;
-def BFI_INT : Op3<0x06, vector_slot>;
-def BIT_ALIGN_INT : Op3<0x0c, vector_slot>;
+def BCNT_INT : Op1<0xaa, vector_slot>, Means<(ctpop $a)>;
+def FFBH_UINT : Op1<0xab, vector_slot>, Means<(select (seteq $a, 0), -1, (ctlz $a))>;
+def FFBL_INT : Op1<0xac, vector_slot>, Means<(select (seteq $a, 0), -1, (cttz $a))>;
+def MUL_UINT24 : Op2<0xb5, vector_slot>, Means<(product_of_24 $a, $b)>;
+def BFE_UINT : Op3<0x04, vector_slot>, Means<(and (srl $a, (count_of $b)), (add (shl 1, (count_of $c)), -1))>;
+def BFE_INT : Op3<0x05, vector_slot>, Means<(signed_field (sra $a, (count_of $b)), (count_of $c))>;
+def BFI_INT : Op3<0x06, vector_slot>, Means<(or (and $a, $b), (and (not $a), $c))>;
+def BIT_ALIGN_INT : Op3<0x0c, vector_slot>, Means<(fshr $a, $b, $c)>;
 
 def : Binary<i32, add, ADD_INT>;
 def : Binary<i32, sub, SUB_INT>;
@@ -51,7 +56,6 @@ foreach type = [i1, i32] in {
   def : Unary<type, not, NOT_INT>;
 }
 
-// Counts are taken modulo 32.
 multiclass Shift<Node op, Inst inst> {
   def : Binary<i32, op, inst>;
   def : Pat<(op i32:$a, (and $n, 31)), (inst $a, $n)>;
@@ -91,7 +95,7 @@ def : Pat<(i32 (zext (setult i32:$a, $b))), (SUBB_UINT $a, $b)>;
 
 // Products of 24 bits do not wait for the multiplier.
 
-def mul_u24 : Intrinsic<"amdgcn.mul.u24", (outs i32:$d), (ins i32:$a, i32:$b)>;
+def mul_u24 : Intrinsic<"amdgcn.mul.u24", (outs i32:$d), (ins i32:$a, i32:$b)>, Means<(product_of_24 $a, $b)>;
 def mul_i24 : Intrinsic<"amdgcn.mul.i24", (outs i32:$d), (ins i32:$a, i32:$b)>;
 def : Rewrite<(mul (and i32:$a, imm:$m):$x, (and $b, imm:$n):$y), (mul_u24 $x, $y)>, When<(setult (or $m, $n), 0x1000000)>;
 def : Pat<(mul_u24 $a, $b), (MUL_UINT24 $a, $b)>;
@@ -99,10 +103,11 @@ def : Expand<(mul_i24 $a, $b), (mul (sra (shl $a, 8), 8), (sra (shl $b, 8), 8))>
 
 // Division. One Newton step refines an estimate of 2^32 / b, after which the quotient is at most two short.
 
-def reciprocal : Intrinsic<"amdgcn.rcp", (outs f32:$d), (ins f32:$a)>;
-def estimate_reciprocal : Own<(ins i32:$a)>;
+def reciprocal : Intrinsic<"amdgcn.rcp", (outs f32:$d), (ins f32:$a)>, Means<(fdiv (fp "1"), $a)>;
+defvar Estimate = (fptoui (fmul (reciprocal (uitofp $a)), (fp "4294966784")));
+def estimate_reciprocal : Own<(ins i32:$a)>, Means<Estimate>;
 def : Pat<(estimate_reciprocal $a), (RECIP_UINT $a)>;
-def : Expand<(estimate_reciprocal $a), (fptoui (fmul (reciprocal (uitofp $a)), (fp "4294966784")))>;
+def : Expand<(estimate_reciprocal $a), Estimate>;
 def : Expand<(udiv i32:$a, $b),
              (seq (estimate_reciprocal $b):$rough,
                   (mulhu $a, (add $rough, (mulhu $rough, (mul (neg $b), $rough)))):$quotient,

@@ -15,14 +15,15 @@ def MOV_TO_INDEXED : WriteCell;
 def read_cell : Own<(ins i32:$register, Number:$channel), reads>;
 def write_cell : Intrinsic<"", (outs), (ins i32:$register, Number:$channel, i32:$x), writes>;
 
+def Lane : Imm<i32, (setult $imm, 4)>;
 defvar Cell = (constant (add (mul $register, 4), $channel));
 class IfRegister : When<(setult $register, 124)>;
-def : Pat<(read_cell imm:$register, imm:$channel), (MOV_FROM_CELL Cell)>, IfRegister;
-def : Pat<(read_cell $index, imm:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED $channel))>;
-def : Pat<(read_cell (add $index, imm:$register), imm:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED Cell))>, IfRegister;
-def : Pat<(write_cell imm:$register, imm:$channel, $x), (MOV_TO_CELL Cell, $x)>, IfRegister;
-def : Pat<(write_cell $index, imm:$channel, $x), (seq (MOVA_INT $index), (MOV_TO_INDEXED $channel, $x))>;
-def : Pat<(write_cell (add $index, imm:$register), imm:$channel, $x), (seq (MOVA_INT $index), (MOV_TO_INDEXED Cell, $x))>,
+def : Pat<(read_cell imm:$register, Lane:$channel), (MOV_FROM_CELL Cell)>, IfRegister;
+def : Pat<(read_cell $index, Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED $channel))>;
+def : Pat<(read_cell (add $index, imm:$register), Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED Cell))>, IfRegister;
+def : Pat<(write_cell imm:$register, Lane:$channel, $x), (MOV_TO_CELL Cell, $x)>, IfRegister;
+def : Pat<(write_cell $index, Lane:$channel, $x), (seq (MOVA_INT $index), (MOV_TO_INDEXED $channel, $x))>;
+def : Pat<(write_cell (add $index, imm:$register), Lane:$channel, $x), (seq (MOVA_INT $index), (MOV_TO_INDEXED Cell, $x))>,
       IfRegister;
 
 // The word that holds a byte. Private addresses are small, so no part of one overflows.

@@ -32,7 +32,7 @@ def SLEU : Binary<0x0c, setule, i1>;
 
 // These work on both types, so each has a pattern for each.
 multiclass Logic<int code, Node op> {
-  def NAME : Wren<code, (outs Word:$d), (ins Word:$a, Word:$b), !tolower(NAME) # " $d, $a, $b"> {
+  def NAME : Wren<code, (outs Word:$d), (ins Word:$a, Word:$b), !tolower(NAME) # " $d, $a, $b">, Means<(op $a, $b)> {
     let Inst{16...8} = {b, a, d};
   }
   foreach type = [i32, i1] in

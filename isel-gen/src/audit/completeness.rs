@@ -17,17 +17,21 @@ const STEPS_SHOWN: usize = 3;
 /// Indices of the audit's sets of features.
 type Chips = BTreeSet<usize>;
 
-/// The node of `op` with these types for `T` and `U`, if there is such a node.
-pub(super) fn instance(op: Op, t: Type, u: Type) -> Option<Term> {
-    let signature = op.info().signature?;
-    let is_sound = match op {
+/// Whether there is a node of `op` with these widths of `T` and `U`.
+pub(super) fn is_sound(op: Op, t: Type, u: Type) -> bool {
+    match op {
         Op::Trunc | Op::FpTrunc => t.bits() < u.bits(),
         Op::ZExt | Op::SExt | Op::AnyExt | Op::FpExt => t.bits() > u.bits(),
         Op::Bitcast => t != u && t.bits() == u.bits(),
         Op::Lo | Op::Hi | Op::Pair | Op::Bswap => t.bits() >= 16,
         Op::UCmp | Op::SCmp => t.bits() >= 2 && u.bits() >= 2,
         _ => true,
-    };
+    }
+}
+
+/// The node of `op` with these types for `T` and `U`, if there is such a node.
+pub(super) fn instance(op: Op, t: Type, u: Type) -> Option<Term> {
+    let signature = op.info().signature?;
     let fill = |slot: Slot| match slot {
         Slot::U | Slot::Address => u,
         Slot::Bool => Type::I1,
@@ -37,7 +41,7 @@ pub(super) fn instance(op: Op, t: Type, u: Type) -> Option<Term> {
         Slot::T | Slot::Lane => t,
     };
     let operands = || signature.operands.iter().map(|&slot| Term::opaque(fill(slot))).collect();
-    (is_sound && signature.t.contains(t) && signature.u.contains(u))
+    (is_sound(op, t, u) && signature.t.contains(t) && signature.u.contains(u))
         .then(|| Term::node(Operator::Op(op), fill(signature.result), operands()))
 }
 

@@ -24,6 +24,8 @@ pub(super) struct Legaliser<'a> {
     built: FxHashMap<Term, (bool, Option<Rc<str>>)>,
     /// The first reason why what has been built would be refused; empty for a gap.
     pub refusal: Option<Rc<str>>,
+    /// A rule that is taken to match, whatever its guards say.
+    assumed: Option<&'a Rule>,
     /// The nodes that are being replaced, the outermost first.
     open: Vec<(Term, &'a Rule)>,
     /// The nodes that nothing covers.
@@ -41,7 +43,7 @@ pub(super) enum Step<'a> {
 impl<'a> Legaliser<'a> {
     pub fn new(audit: &'a Audit<'a>, world: World<'a>) -> Self {
         let (built, refusal, open, gaps, cycles) = Default::default();
-        Legaliser { audit, world, built, refusal, open, gaps, cycles }
+        Legaliser { audit, world, built, refusal, assumed: None, open, gaps, cycles }
     }
 
     /// Tells whether the node stays as it is.
@@ -84,8 +86,14 @@ impl<'a> Legaliser<'a> {
         rules.find(|rule| {
             rule.stage == stage
                 && (stage != Stage::Select || rule.is_shallow)
-                && self.world.matches(rule, term) == Some(true)
+                && (self.assumed.is_some_and(|assumed| std::ptr::eq(assumed, *rule))
+                    || self.world.matches(rule, term) == Some(true))
         })
+    }
+
+    /// Whether nothing is sure to come before `rule`, for a node that it matches.
+    pub fn would_try(self, rule: &'a Rule, term: &Term) -> bool {
+        matches!(Legaliser { assumed: Some(rule), ..self }.step(term), Step::Rule(first) if std::ptr::eq(first, rule))
     }
 
     fn has_register(&self, ty: Type) -> bool {
@@ -160,7 +168,7 @@ impl<'a> Legaliser<'a> {
         })
     }
 
-    fn ty(&self, expression: &TypeExpr, root: &Term) -> Option<Type> {
+    pub fn ty(&self, expression: &TypeExpr, root: &Term) -> Option<Type> {
         match expression {
             TypeExpr::Concrete(ty) => Some(*ty),
             TypeExpr::Of(path) => root.at(path).map(|part| part.ty),

@@ -1,9 +1,10 @@
 //! Checks of the rules as a whole: that none is useless, that the choice among them is never left to chance, that
-//! they cover every operation, and that they end.
+//! they cover every operation, that they end, and that each is right.
 
 mod ambiguity;
 mod completeness;
 mod legaliser;
+pub(crate) mod meaning;
 mod support;
 mod term;
 
@@ -11,6 +12,7 @@ use isel_dsl::{Diagnostics, Sources};
 use isel_nodes::Op;
 use rustc_hash::FxHashMap;
 
+use crate::Model;
 use crate::decision::Matchers;
 use crate::model::{Operator, Rule, Target};
 pub use support::{Operation, Support};
@@ -27,9 +29,11 @@ struct Audit<'a> {
     chips: Vec<(u128, Vec<&'a str>)>,
 }
 
-pub(crate) fn all(sources: &Sources, target: &Target, rules: &[Rule], matchers: &Matchers) -> Result<(), Diagnostics> {
+pub(crate) fn all(sources: &Sources, model: &Model, matchers: &Matchers) -> Result<(), Diagnostics> {
+    let Model { target, rules, .. } = model;
     let (audit, mut errors) = (Audit::new(sources, target, rules), Diagnostics::default());
     audit.ambiguities(rules, &matchers.is_reached, &mut errors);
+    audit.meanings(model, &mut errors);
     audit.completeness(rules, &mut errors);
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }

@@ -2,7 +2,7 @@
 
 use isel_nodes::{Op, Type, float_bits, fold};
 
-use crate::model::{Case, Chip, Expr, Key, Operator, Rule, Target};
+use crate::model::{Case, Chip, Expr, Intrinsic, Key, Operator, Rule, Target};
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub(super) struct Term {
@@ -187,7 +187,10 @@ impl<'a> World<'a> {
     /// The term as a pattern.
     pub fn show(&self, term: &Term) -> String {
         let name = match (term.operator, term.bits.or(self.number)) {
-            (Some(Operator::Intrinsic(index)), _) => &self.target.intrinsics[index].record_name,
+            (Some(Operator::Intrinsic(index)), _) => {
+                let Intrinsic { name, record_name, .. } = &self.target.intrinsics[index];
+                if record_name.starts_with("anonymous_") && !name.is_empty() { name } else { record_name }
+            }
             (None, _) => return format!("{:?}", term.ty),
             (Some(Operator::Op(Op::Const)), Some(bits)) if term.ty.is_int() => return term.ty.signed(bits).to_string(),
             (Some(Operator::Op(Op::Const)), _) => return "imm".into(),

@@ -1,5 +1,6 @@
 //! Turns patterns into type-checked rules.
 
+mod meaning;
 mod result;
 mod source;
 mod tree;
@@ -9,7 +10,7 @@ use isel_dsl::{Def, Diagnostic, Diagnostics, Records, Sources, Span, Value};
 use isel_nodes::Class;
 
 use crate::Result;
-use crate::model::{Expr, Instruction, Kind, Operand, Operator, Rule, Stage, Target};
+use crate::model::{Expr, Instruction, Kind, Meanings, Operand, Operator, Rule, Stage, Target, Tolerance};
 use crate::read::Fields;
 use result::ResultChecker;
 use source::{Checker, commutations};
@@ -23,18 +24,23 @@ const RULE_CLASSES: [(&str, Stage); 5] = [
     ("Split", Stage::Split),
 ];
 
-/// All rules, the best first.
+/// All rules, the best first, and what the instructions and intrinsics mean.
 pub(crate) fn rules(
     records: &Records,
     sources: &Sources,
     target: &Target,
-) -> std::result::Result<Vec<Rule>, Diagnostics> {
+) -> std::result::Result<(Vec<Rule>, Meanings), Diagnostics> {
     let (reader, mut rules, mut errors) = (RuleReader { records, sources, target }, vec![], Diagnostics::default());
+    let mut meanings = Meanings::default();
     for def in records.iter() {
-        rules.extend(errors.keep(reader.record(def).map_err(|error| error.within(def.trail()))).into_iter().flatten());
+        let read = reader.record(def).and_then(|own| Ok((reader.meaning(def, &own)?, own)));
+        if let Some((meaning, own)) = errors.keep(read.map_err(|error| error.within(def.trail()))) {
+            meanings.extend(meaning.map(|meaning| (def.id, meaning)));
+            rules.extend(own);
+        }
     }
     rules.sort_by_key(|rule| rule.rank);
-    if errors.is_empty() { Ok(rules) } else { Err(errors) }
+    if errors.is_empty() { Ok((rules, meanings)) } else { Err(errors) }
 }
 
 struct RuleReader<'a> {
@@ -192,7 +198,24 @@ impl RuleReader<'_> {
         let is_shallow = checker.is_shallow && !guards.iter().any(Expr::depends_on_uses);
         let name = if def.is_anonymous() { String::new() } else { def.name().into() };
         let (span, trail) = (def.span(), def.trail().to_vec());
-        Ok(Rule { record: def.id, stage, name, span, trail, example, tests, guards, action, root, is_shallow, rank })
+        let names = checker.bindings.into_iter().map(|binding| (binding.path, binding.name)).collect();
+        let tolerance = Tolerance { ulps: number("Ulps").max(0) as u64, ignores_denormals: def.is("IgnoresDenormals") };
+        Ok(Rule {
+            record: def.id,
+            stage,
+            name,
+            span,
+            trail,
+            example,
+            names,
+            tolerance,
+            tests,
+            guards,
+            action,
+            root,
+            is_shallow,
+            rank,
+        })
     }
 }
 

@@ -8,7 +8,7 @@ mod operands;
 mod template;
 
 use isel_dsl::{DagItem, Def, Diagnostic, Diagnostics, Records};
-use isel_nodes::{Effect, Op, Type};
+use isel_nodes::{Effect, Flags, Op, Type};
 
 use crate::Result;
 use crate::model::*;
@@ -102,6 +102,7 @@ impl Target {
             declaration: declaration?,
             constraints: constraints?,
             types,
+            is_truth_a_mask: def.is("TruthIsMask"),
         })
     }
 
@@ -129,7 +130,9 @@ impl Target {
         }
         let (condition, span) = def.typed("Condition", "a condition", Some)?;
         let condition = Guard::on_settings(def.records, self).read(condition, span)?;
-        Ok(Feature { name: def.name().into(), text: def.string("Text")?, condition })
+        let grants =
+            def.records("Grants")?.into_iter().filter_map(|flag| Flags::from_name(&flag.name().to_uppercase()));
+        Ok(Feature { name: def.name().into(), text: def.string("Text")?, condition, grants: grants.collect() })
     }
 
     fn modifier(&self, def: Def) -> Result<Modifier> {
@@ -213,6 +216,7 @@ impl Target {
             );
         }
         Ok(Intrinsic {
+            record: def.id,
             record_name: def.name().into(),
             name,
             span: def.span(),

@@ -3,7 +3,7 @@
 use isel_dsl::{Def, Diagnostic, Span};
 use isel_nodes::Type;
 
-use super::{Fields, as_def, expected};
+use super::{Fields, Guard, as_def, expected};
 use crate::Result;
 use crate::model::{Kind, Operand, Target};
 
@@ -44,7 +44,7 @@ impl Operand {
 }
 
 impl Target {
-    pub(super) fn operands(&self, def: Def, field: &str) -> Result<Vec<Operand>> {
+    pub(crate) fn operands(&self, def: Def, field: &str) -> Result<Vec<Operand>> {
         let mut operands: Vec<Operand> = vec![];
         for item in &def.dag(field)?.arguments {
             let kind = as_def(def.records, &item.value);
@@ -57,7 +57,15 @@ impl Target {
             }
             let space = kind.is("Pointer").then(|| kind.int("Space")).transpose()?.map(|space| space as u32);
             let lanes = if kind.is("Lanes") { kind.int("Count")? as u32 } else { 0 };
-            operands.push(Operand { name, kind: self.kind(kind, item.span)?, span: item.span, space, lanes });
+            let kind = self.kind(kind, item.span)?;
+            let names = |name: &str| (name == "imm").then(|| (vec![0], true));
+            let condition = match &kind {
+                Kind::Imm(_, Some((guard, span))) => {
+                    Some(Guard::on_match(def.records, self, &names).read(guard, *span)?)
+                }
+                _ => None,
+            };
+            operands.push(Operand { name, kind, span: item.span, space, lanes, condition });
         }
         Ok(operands)
     }

@@ -14,6 +14,7 @@ mod flags;
 mod fmt;
 mod report;
 mod targets;
+mod verify;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -57,6 +58,8 @@ enum Action {
     },
     /// Check a target description as its build script would, and write nothing
     Check(description::Description),
+    /// Prove with z3 that a description's rules keep the meaning of what they match
+    Verify(verify::Arguments),
     /// Evaluate a .td file and write its records
     Dump(dump::Arguments),
     /// Rewrite .td files in the standard style
@@ -82,6 +85,7 @@ fn run(action: &Action, format: Format) -> Result<(), Failure> {
         Action::Coverage(arguments) => coverage::run(arguments),
         Action::Targets { chip } => targets::run(chip.as_deref()),
         Action::Check(description) => check::run(description, format),
+        Action::Verify(arguments) => verify::run(arguments, format),
         Action::Dump(arguments) => dump::run(arguments, format),
         Action::Fmt(arguments) => fmt::run(arguments),
         Action::Doc(arguments) => doc::run(arguments, format),
