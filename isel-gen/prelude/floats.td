@@ -31,8 +31,7 @@ def : Expand<(fmaximum $a, $b), (select (fsetuno $a, $b), (fp "NaN"), (fmaxnum $
 // Double the divisor up to the dividend, and subtract on the way back down. No step rounds.
 def : Expand<(frem $x, $y),
              (seq (and (fsetolt (fabs $x), (fp "inf")), (fsetone $y, (fp "0"))):$is_valid,
-                  (select $is_valid, (fabs $x), (fp "0")):$dividend,
-                  (select $is_valid, (fabs $y), (fp "1")):$divisor,
+                  (select $is_valid, (fabs $x), (fp "0")):$dividend, (select $is_valid, (fabs $y), (fp "1")):$divisor,
                   (loop (with (copy $divisor):$largest), (with (fadd $largest, $largest):$doubled),
                         (fsetole $doubled, $dividend)),
                   (loop (with (copy $dividend):$rest, (copy $largest):$step),
@@ -66,16 +65,18 @@ foreach type = [f32, f64] in {
                     (select (has_exponent $normal), (copysign (bitcast $bits), $x), $normal))>;
   def : Expand<(fexponent type:$x),
                (seq (denormal_shift $x):$shift, (fmul $x, (two_to $shift)):$normal,
-                    (sext (select (has_exponent $normal), (sub (biased_exponent $normal), (add $shift, bias, -1)), 0)))>;
+                    (sext (select (has_exponent $normal), (sub (biased_exponent $normal), (add $shift, bias, -1)),
+                                  0)))>;
 }
 def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (sext $n)))>, When<(setult (width $n), 32)>;
-def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (trunc (smax (smin $n, 16384), -16384))))>, When<(setugt (width $n), 32)>;
+def : Expand<(fldexp $x, $n), (fldexp $x, (i32 (trunc (smax (smin $n, 16384), -16384))))>,
+      When<(setugt (width $n), 32)>;
 
 // Square and multiply, written out for a known power.
 def : Expand<(fpowi $x, $n),
              (seq (loop (with (T (fp "1")):$product, (copy $x):$square, (abs $n):$bits),
-                        (with (select (trunc $bits), (fmul $product, $square), $product):$power, (fmul $square, $square),
-                              (srl $bits, 1):$rest),
+                        (with (select (trunc $bits), (fmul $product, $square), $product):$power,
+                              (fmul $square, $square), (srl $bits, 1):$rest),
                         (setne $rest, 0)),
                   (select (is_negative $n), (fdiv (fp "1"), $power), $power))>;
 def : Expand<(fpowi $x, 0), (fp "1")> { let Priority = 1; }
@@ -97,20 +98,20 @@ def : Expand<(fptoui_sat $x),
 
 // The tests for classes that the mask leaves out fold away.
 def if_asked : Fragment<(ins $mask, $classes, $test), (and $test, (setne (and $mask, $classes), 0))>;
-def if_asked_by_sign : Fragment<(ins $mask, $negative, $positive, $has_sign, $test),
-                                (and $test, (select $has_sign, (if_asked $mask, $negative, -1), (if_asked $mask, $positive, -1)))>;
+def if_asked_by_sign
+    : Fragment<(ins $mask, $negative, $positive, $has_sign, $test),
+               (and $test, (select $has_sign, (if_asked $mask, $negative, -1), (if_asked $mask, $positive, -1)))>;
 def : Expand<(is_fpclass $x, $mask),
-             (seq (magnitude_bits $x):$size,
-                  (is_negative (bits_of $x)):$has_sign,
-                  (as_int (shl 1, fraction_bits)):$least_normal,
-                  (sub sign_bit, $least_normal):$infinity,
+             (seq (magnitude_bits $x):$size, (is_negative (bits_of $x)):$has_sign,
+                  (as_int (shl 1, fraction_bits)):$least_normal, (sub sign_bit, $least_normal):$infinity,
                   (or $infinity, (srl $least_normal, 1)):$least_quiet,
                   (or (if_asked $mask, 0x1, (and (setugt $size, $infinity), (setult $size, $least_quiet))),
                       (if_asked $mask, 0x2, (setuge $size, $least_quiet)),
                       (if_asked_by_sign $mask, 0x4, 0x200, $has_sign, (seteq $size, $infinity)),
                       (if_asked_by_sign $mask, 0x8, 0x100, $has_sign,
                                         (setult (sub $size, $least_normal), (sub $infinity, $least_normal))),
-                      (if_asked_by_sign $mask, 0x10, 0x80, $has_sign, (setult (add $size, -1), (add $least_normal, -1))),
+                      (if_asked_by_sign $mask, 0x10, 0x80, $has_sign,
+                                        (setult (add $size, -1), (add $least_normal, -1))),
                       (if_asked_by_sign $mask, 0x20, 0x40, $has_sign, (seteq $size, 0))))>;
 
 // The 16-bit types, through a type with more than twice their precision, so that rounding twice is harmless.
@@ -119,8 +120,8 @@ foreach op = [fadd, fsub, fmul, fdiv, fminnum, fmaxnum, fminimum, fmaximum, fpow
   def : Promote<(op $a, $b), (fptrunc (wider (op (fpext $a), (fpext $b))))>;
 foreach op = [fsqrt, ffloor, fceil, ftrunc, frint, fsin, fcos, ftanh, fexp2, flog2, fexp, fexp10, flog, flog10] in
   def : Promote<(op $x), (fptrunc (wider (op (fpext $x))))>;
-foreach op = [fsetoeq, fsetone, fsetolt, fsetole, fsetogt, fsetoge, fsetord,
-              fsetueq, fsetune, fsetult, fsetule, fsetugt, fsetuge, fsetuno] in
+foreach op = [fsetoeq, fsetone, fsetolt, fsetole, fsetogt, fsetoge, fsetord, fsetueq, fsetune, fsetult, fsetule,
+              fsetugt, fsetuge, fsetuno] in
   def : Promote<(op $a, $b), (op (wider (fpext $a)), (fpext $b))>;
 
 foreach type = [f16, bf16] in {
@@ -139,7 +140,8 @@ foreach op = [sitofp, uitofp] in
 def : Expand<(fma f16:$a, $b, $c), (fptrunc (f64 (fma (fpext $a), (fpext $b), (fpext $c))))>;
 
 // Where the wider type is not enough, round it to odd: its last bit then tells the second rounding of the first.
-def to_odd : Fragment<(ins $bits, $is_inexact, $is_too_large), (or (sub $bits, (zext $is_too_large)), (zext $is_inexact))>;
+def to_odd
+    : Fragment<(ins $bits, $is_inexact, $is_too_large), (or (sub $bits, (zext $is_too_large)), (zext $is_inexact))>;
 foreach type = [f16, bf16] in
   def : Expand<(type (fptrunc f64:$x)),
                (seq (f32 (fptrunc $x)):$near, (f64 (fpext $near)):$back,
@@ -148,8 +150,8 @@ foreach type = [f16, bf16] in
 
 // The product is exact in f64, and Knuth's two-sum gives what the sum lost.
 def : Expand<(fma bf16:$a, $b, $c),
-             (seq (f64 (fmul (fpext $a), (fpext $b))):$product, (f64 (fpext $c)):$addend,
-                  (fadd $product, $addend):$sum, (fsub $sum, $product):$added,
+             (seq (f64 (fmul (fpext $a), (fpext $b))):$product, (f64 (fpext $c)):$addend, (fadd $product, $addend):$sum,
+                  (fsub $sum, $product):$added,
                   (fadd (fsub $product, (fsub $sum, $added)), (fsub $addend, $added)):$lost,
                   (fsetone $lost, (fp "0")):$is_inexact,
                   (is_negative (xor (i64 (bitcast $sum)):$bits, (bitcast $lost))):$is_opposed,

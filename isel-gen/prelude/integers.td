@@ -28,8 +28,7 @@ def : Expand<(udiv $a, $b),
                   (loop (with (shl $a, $zeros):$bits, (T 0):$rest, (copy $zeros):$done),
                         (with (seq (fshl $rest, $bits, 1):$trial,
                                    (or (shl $bits, 1), (zext (setuge $trial, $b):$fits))):$quotient,
-                              (select $fits, (sub $trial, $b), $trial),
-                              (add $done, 1):$next),
+                              (select $fits, (sub $trial, $b), $trial), (add $done, 1):$next),
                         (setult $next, width)),
                   $quotient)>;
 def : Expand<(sdiv $a, $b),
@@ -52,7 +51,8 @@ def add_fields : Fragment<(ins $x, $n, $mask), (add (and $x, $mask), (and (srl $
 def swap_fields : Fragment<(ins $x, $n, $mask), (or (shl (and $x, $mask), $n), (and (srl $x, $n), $mask))>;
 def smear : Fragment<(ins $x, $n), (or $x, (srl $x, (umin $n, top_index)))>;
 def : Expand<(ctpop $x),
-             (srl (mul (add_fields (add_fields (add_fields $x, 1, (every 3)), 2, (every 5)), 4, (every 17)), (every 255)),
+             (srl (mul (add_fields (add_fields (add_fields $x, 1, (every 3)), 2, (every 5)), 4, (every 17)),
+                       (every 255)),
                   (sub width, 8))>;
 def : Expand<(ctlz $x), (ctpop (not (smear (smear (smear (smear (smear (smear $x, 1), 2), 4), 8), 16), 32)))>;
 def : Expand<(cttz $x), (ctpop (and (not $x), (add $x, -1)))>;

@@ -42,12 +42,12 @@ def : Promote<(fptoui_sat $x), (trunc (wider (umin (fptoui_sat $x), (srl -1, add
 
 foreach op = [and, or, xor] in
   def : Split<(op $a, $b), (pair (op (lo $a), (lo $b)), (op (hi $a), (hi $b)))>;
-def : Split<(add $a, $b),
-            (pair (add (lo $a), (lo $b)):$low, (add (hi $a), (hi $b), (zext (setult $low, (lo $a)))))>;
+def : Split<(add $a, $b), (pair (add (lo $a), (lo $b)):$low, (add (hi $a), (hi $b), (zext (setult $low, (lo $a)))))>;
 def : Split<(sub $a, $b),
             (pair (sub (lo $a), (lo $b)), (sub (sub (hi $a), (hi $b)), (zext (setult (lo $a), (lo $b)))))>;
 def : Split<(mul $a, $b),
-            (pair (mul (lo $a), (lo $b)), (add (mulhu (lo $a), (lo $b)), (mul (lo $a), (hi $b)), (mul (hi $a), (lo $b))))>;
+            (pair (mul (lo $a), (lo $b)),
+                  (add (mulhu (lo $a), (lo $b)), (mul (lo $a), (hi $b)), (mul (hi $a), (lo $b))))>;
 
 def is_far : Fragment<(ins $n), (setuge $n, (width half))>;
 def within_half : Fragment<(ins $n), (and $n, (sub (width half), 1))>;
@@ -67,8 +67,8 @@ def : Split<(fshr $a, $b, $count), (shift_right_into $a, $b, (turn $count))>;
 
 foreach op = [seteq, setne] in
   def : Split<(op $a, $b), (op (or (xor (lo $a), (lo $b)), (xor (hi $a), (hi $b))), 0)>;
-foreach ops = [[setult, setult], [setule, setule], [setugt, setugt], [setuge, setuge],
-               [setslt, setult], [setsle, setule], [setsgt, setugt], [setsge, setuge]] in {
+foreach ops = [[setult, setult], [setule, setule], [setugt, setugt], [setuge, setuge], [setslt, setult],
+               [setsle, setule], [setsgt, setugt], [setsge, setuge]] in {
   defvar op = ops[0];
   defvar unsigned = ops[1];
   def : Split<(op $a, $b), (select (seteq (hi $a), (hi $b)), (unsigned (lo $a), (lo $b)), (op (hi $a), (hi $b)))>;
@@ -82,8 +82,7 @@ def : Split<(bitreverse $x), (pair (bitreverse (hi $x)), (bitreverse (lo $x)))>;
 // The top bits, with a sticky one for the rest, round as the whole would. The scale is a power of two.
 def half_sign_bit : Fragment<(ins), (half (shl 1, (sub (width half), 1)))>;
 def : Split<(uitofp $x),
-            (seq (i32 (trunc (ctlz (hi $x)))):$zeros,
-                 (shl $x, $zeros):$top,
+            (seq (i32 (trunc (ctlz (hi $x)))):$zeros, (shl $x, $zeros):$top,
                  (U (uitofp (or (hi $top), (zext (setne (lo $top), 0))))):$scaled,
                  (select (seteq (hi $x), 0), $scaled,
                          (fmul (fadd $scaled, $scaled), (uitofp (srl half_sign_bit, (within_half $zeros))))))>;
@@ -95,8 +94,7 @@ def : Split<(uitofp $x),
 def : Split<(sitofp $x), (seq (U (uitofp (abs $x))):$size, (select (is_negative $x), (fneg $size), $size))>;
 
 def : Split<(fptoui $x),
-            (seq (U (uitofp half_sign_bit)):$unit,
-                 (half (fptoui (fmul $x, (fdiv (fp "0.5"), $unit)))):$high,
+            (seq (U (uitofp half_sign_bit)):$unit, (half (fptoui (fmul $x, (fdiv (fp "0.5"), $unit)))):$high,
                  (fmul (uitofp $high), $unit):$taken,
                  (pair (fptoui (select (seteq $high, 0), $x, (fsub $x, (fadd $taken, $taken)))), $high))>;
 def : Split<(fptosi $x), (seq (T (fptoui (fabs $x))):$size, (select (fsetolt $x, (fp "0")), (neg $size), $size))>;

@@ -34,16 +34,16 @@ def ATOM_ADD_bf16 : Update<"add.noftz.bf16", atomic_fadd, bf16, bf16>, Since<90,
 def ATOM_ADD_bf16x2 : Update<"add.noftz.bf16x2", atomic_fadd, v2bf16, v2bf16>, Since<90, 78>;
 
 foreach type = Integers in
-  def ATOM_CAS_#type : Inst<(outs type:$d), (ins Address:$address, RegOrImm<type>:$old, RegOrImm<type>:$new),
-                            !strconcat(Atom, "cas.b" # type.Bits, " $d, [$address], $old, $new;"),
-                            (cmpxchg $address, $old, $new)>,
-                       Requires<!if(!eq(type, i16), [Sm<70>, Ptx<63>], [])>;
+  def ATOM_CAS_#type
+      : Inst<(outs type:$d), (ins Address:$address, RegOrImm<type>:$old, RegOrImm<type>:$new),
+             !strconcat(Atom, "cas.b" # type.Bits, " $d, [$address], $old, $new;"), (cmpxchg $address, $old, $new)>,
+        Requires<!if(!eq(type, i16), [Sm<70>, Ptx<63>], [])>;
 
 class IfWideAtomics : When<(or (setne scope, system), Ptx<84>)>, Since<90, 83>;
 def ATOM_EXCH_b128 : Update<"exch.b128", atomic_xchg, b128, b128>, IfWideAtomics;
 def ATOM_CAS_b128 : Inst<(outs b128:$d), (ins Address:$address, b128:$old, b128:$new),
                          !strconcat(Atom, "cas.b128 $d, [$address], $old, $new;"), (cmpxchg $address, $old, $new)>,
-                         IfWideAtomics;
+                    IfWideAtomics;
 def : Expand<(i128 (atomic_xchg $address, $x)), (bitcast (b128 (atomic_xchg $address, (bitcast $x))))>, IfWideAtomics;
 def : Expand<(i128 (cmpxchg $address, $old, $new)),
              (bitcast (b128 (cmpxchg $address, (bitcast $old), (bitcast $new))))>;

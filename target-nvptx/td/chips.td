@@ -15,7 +15,7 @@ def Contraction : Setting;
 class Sm_<int sm, int ptx, string suffix = "">
     : Chip<"sm_" # sm # suffix,
            (with sm:$SmVersion, ptx:$PtxVersion,
-            !cond(!eq(suffix, "a"): 2, !eq(suffix, "f"): 1, true: 0):$Specificity)>;
+                 !cond(!eq(suffix, "a"): 2, !eq(suffix, "f"): 1, true: 0):$Specificity)>;
 foreach chip = [[20, 32], [21, 32], [30, 32], [32, 40], [35, 32], [37, 41], [50, 40], [52, 41], [53, 42], [60, 50],
                 [61, 50], [62, 50], [70, 60], [72, 61], [75, 63], [80, 70], [86, 71], [87, 74], [88, 90], [89, 78],
                 [90, 78]] in
@@ -28,9 +28,8 @@ foreach chip = [[100, 86], [101, 86], [103, 88], [107, 94], [110, 90], [120, 87]
 }
 
 class Sm<int version> : Feature<(setuge SmVersion, version), "sm_" # version>;
-class Ptx<int version>
-    : Feature<(setuge PtxVersion, version),
-              "PTX " # !div(version, 10) # "." # !sub(version, !mul(!div(version, 10), 10))>;
+class Ptx<int version> : Feature<(setuge PtxVersion, version),
+                                 "PTX " # !div(version, 10) # "." # !sub(version, !mul(!div(version, 10), 10))>;
 class Since<int sm, int ptx> : Requires<[Sm<sm>, Ptx<ptx>]>;
 
 def Sm90a : Feature<(and (seteq SmVersion, 90), (seteq Specificity, 2)), "sm_90a">;
@@ -45,11 +44,12 @@ def Sm107f : Special<107, 107, "sm_107a or sm_107f">;
 def Sm120f : Special<120, 129, "sm_120a or sm_120f">;
 def Sm120a : Special<120, 129, "sm_120a", 2>;
 def Sm100f : Feature<(and (or (seteq SmVersion, 100), (seteq SmVersion, 103), (seteq SmVersion, 107)),
-                      (setuge Specificity, 1)),
+                          (setuge Specificity, 1)),
                      "sm_100a or sm_100f">;
 def IsArchitectureSpecific : Feature<(seteq Specificity, 2), "an `a` chip">;
-def HasIntegerTensors : Feature<(and (or (seteq SmVersion, 100), (seteq SmVersion, 101), (seteq SmVersion, 110)),
-                                     (seteq Specificity, 2)), "sm_100a or sm_110a">;
+def HasIntegerTensors
+    : Feature<(and (or (seteq SmVersion, 100), (seteq SmVersion, 101), (seteq SmVersion, 110)), (seteq Specificity, 2)),
+              "sm_100a or sm_110a">;
 
 def HasUnsynchronisedWarps : Feature<(not (and Sm<70>, Ptx<64>)), "a chip before sm_70 or PTX before 6.4">;
 def HasWideRegisters : Feature<(and Sm<70>, Ptx<83>), "sm_70 and PTX 8.3">;

@@ -28,17 +28,15 @@ foreach float = [F16, BF16, F32, F64] in
       // `cvt` saturates, but with 64 bits on either side it does not make zero of a NaN.
       defvar saturate = !cast<Node>("fpto" # sign # "i_sat");
       defvar is_narrow = !lt(!or(real.Bits, type.Bits), 64);
-      def CVT_#whole#_#real : Unary<"cvt.rzi" # flush # "." # whole # "." # real, !cast<Node>("fpto" # sign # "i"),
-                                    type, real>,
-                              Requires<features>,
-                              Means<!if(is_narrow, (saturate $a), (select (is_nan $a), sign_bit, (saturate $a)))>;
+      def CVT_#whole#_#real
+          : Unary<"cvt.rzi" # flush # "." # whole # "." # real, !cast<Node>("fpto" # sign # "i"), type, real>,
+            Requires<features>, Means<!if(is_narrow, (saturate $a), (select (is_nan $a), sign_bit, (saturate $a)))>;
 
       if !ge(real.Bits, 32) then {
         defvar convert = !cast<Inst>("CVT_" # whole # "_" # real);
         defvar choose = !cast<Inst>("SELP_B" # type.Bits);
         defvar test = !cast<Inst>("SETP_NAN_" # real);
-        def : Pat<(type (saturate $x)),
-                  !if(is_narrow, (convert $x), (choose 0, (convert $x), (test $x, $x)))>;
+        def : Pat<(type (saturate $x)), !if(is_narrow, (convert $x), (choose 0, (convert $x), (test $x, $x)))>;
       }
     }
 
@@ -53,6 +51,7 @@ def CVT_bf16_f32 : Unary<"cvt.rn.bf16.f32", fptrunc, bf16, f32>, Since<80, 70>;
 def CVT_bf16_f64 : Unary<"cvt.rn.bf16.f64", fptrunc, bf16, f64>, Since<90, 78>;
 
 foreach types = [[v2f16, f16], [v2bf16, bf16]] in
-  def CVT_#types[0]#_f32 : Inst<(outs types[0]:$d), (ins f32:$low, f32:$high),
-                                "cvt.rn." # types[1] # "x2.f32 $d, $high, $low;",
-                                (build_vector (fptrunc $low), (fptrunc $high))>, Since<80, 70>;
+  def CVT_#types[0]#_f32
+      : Inst<(outs types[0]:$d), (ins f32:$low, f32:$high), "cvt.rn." # types[1] # "x2.f32 $d, $high, $low;",
+             (build_vector (fptrunc $low), (fptrunc $high))>,
+        Since<80, 70>;

@@ -47,7 +47,8 @@ foreach float = [F16, F16x2, BF16, BF16x2, F32, F64] in {
   }
 
   def FMA_#name : Inst<(outs type:$d), (ins float.Source:$a, float.Source:$b, float.Source:$c),
-                       "fma.rn" # float.Suffix # " $d, $a, $b, $c;", (fma $a, $b, $c)>, Requires<float.Fused>;
+                       "fma.rn" # float.Suffix # " $d, $a, $b, $c;", (fma $a, $b, $c)>,
+                  Requires<float.Fused>;
   defvar fuse = !cast<Inst>("FMA_" # name);
   def : Expand<(fmuladd type:$a, $b, $c), (fma $a, $b, $c)>, Requires<float.Fused # [MayFuse]>;
   def : Pat<(fadd (fmul $a, $b):$product, $c), (fuse $a, $b, $c)>,
@@ -69,8 +70,8 @@ foreach type = [v2f16, v2bf16] in {
 // A pair of floats is two registers, except in these instructions.
 class PairOfFloats<string mnemonic, Node op, list<string> names>
     : IntrinsicInst<"", (outs i64:$d), !dag(ins, !listsplat(i64, !size(names)), names),
-                    mnemonic # "${Ftz}.f32x2 $d, $" # !interleave(names, ", $") # ";">, Since<100, 86>,
-      Means<(bitcast (v2f32 !dag(op, !foreach(name, names, !dag(bitcast, ?, [name])), ?)))>;
+                    mnemonic # "${Ftz}.f32x2 $d, $" # !interleave(names, ", $") # ";">,
+      Since<100, 86>, Means<(bitcast (v2f32 !dag(op, !foreach(name, names, !dag(bitcast, ?, [name])), ?)))>;
 foreach operation = ["add", "sub", "mul"] in {
   defvar op = !cast<Node>("f" # operation);
   def operation#_f32x2 : PairOfFloats<operation # ".rn", op, ["a", "b"]>;
@@ -78,8 +79,7 @@ foreach operation = ["add", "sub", "mul"] in {
   defvar source = (op v2f32:$a, $b);
   def : Expand<source, (bitcast (!cast<Node>(operation # "_f32x2") (bitcast $a), (bitcast $b)))>, Since<100, 86>;
   def : Expand<source, (bitcast (!cast<Node>(operation # "_fusible_f32x2") (bitcast $a), (bitcast $b)))>,
-        Since<100, 86>,
-        When<MayContract> { let Priority = 1; }
+        Since<100, 86>, When<MayContract> { let Priority = 1; }
 }
 def fma_f32x2 : PairOfFloats<"fma.rn", fma, ["a", "b", "c"]>;
 def : Expand<(fma v2f32:$a, $b, $c), (bitcast (fma_f32x2 (bitcast $a), (bitcast $b), (bitcast $c)))>, Since<100, 86>;
@@ -99,9 +99,8 @@ foreach float = [F32, F64] in {
 foreach float = [F16, BF16, F32, F64] in {
   defvar type = float.Type;
   foreach test = [["eq", "oeq"], ["ne", "one"], ["lt", "olt"], ["le", "ole"], ["gt", "ogt"], ["ge", "oge"],
-                  ["num", "ord"],
-                  ["equ", "ueq"], ["neu", "une"], ["ltu", "ult"], ["leu", "ule"], ["gtu", "ugt"], ["geu", "uge"],
-                  ["nan", "uno"]] in
+                  ["num", "ord"], ["equ", "ueq"], ["neu", "une"], ["ltu", "ult"], ["leu", "ule"], ["gtu", "ugt"],
+                  ["geu", "uge"], ["nan", "uno"]] in
     def SETP_#!toupper(test[0])#_#type
         : Binary<"setp." # test[0] # float.Suffix, !cast<Node>("fset" # test[1]), i1, float.Source>,
           Requires<float.Arithmetic>;

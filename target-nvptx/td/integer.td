@@ -46,7 +46,8 @@ foreach type = Integers in {
   def SHR_U_#type : Binary<"shr.u" # type.Bits, srl, type, any, RegOrImm<i32>>;
   def SHR_S_#type : Binary<"shr.s" # type.Bits, sra, type, any, RegOrImm<i32>>;
   def MAD_#type : Inst<(outs type:$d), (ins any:$a, any:$b, any:$c), "mad.lo.s" # type.Bits # " $d, $a, $b, $c;",
-                       (add (mul $a, $b):$product, $c)>, When<(one_use $product)>;
+                       (add (mul $a, $b):$product, $c)>,
+                  When<(one_use $product)>;
 }
 
 // A product of extended operands. `fits` says whether a constant `$c` is such an operand.

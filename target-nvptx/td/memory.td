@@ -21,8 +21,9 @@ class In<int number> { dag Holds = (seteq space, number); }
 defvar SharedSpaces = [Case<In<Generic>.Holds, "">, Case<In<Global>.Holds, ".global">,
                        Case<In<Shared>.Holds, ".shared">,
                        Case<(and In<SharedCluster>.Holds, HasClusters), ".shared::cluster">];
-def Space : Modifier<SharedSpaces # [Case<In<Constant>.Holds, ".const">, Case<In<Local>.Holds, ".local">,
-                                     Case<In<Param>.Holds, ".param">]>;
+def Space : Modifier<SharedSpaces #
+                       [Case<In<Constant>.Holds, ".const">, Case<In<Local>.Holds, ".local">,
+                        Case<In<Param>.Holds, ".param">]>;
 
 // No other thread can write these spaces, so they take neither `.volatile` nor an order.
 defvar IsPrivate = (or In<Constant>.Holds, In<Local>.Holds, In<Param>.Holds);
@@ -33,11 +34,11 @@ class Ordered<int wanted, string spelling> : Case<(and (seteq order, wanted), Ha
 defvar IsVolatileRelaxed = (and volatile, (seteq order, Monotonic));
 
 // An order that has no case here is made of fences and a weaker one.
-def Semantics : Modifier<[Case<(or IsPrivate, (not (or IsAtomic, volatile))), "">,
-                          Case<(and IsVolatileRelaxed, In<Global>.Holds, Sm<70>, Ptx<82>), ".mmio.relaxed.sys">,
-                          Case<IsVolatileRelaxed, ".volatile">,
-                          Ordered<Monotonic, ".relaxed">, Ordered<Acquire, ".acquire">, Ordered<Release, ".release">,
-                          Case<(setule order, Monotonic), ".volatile">]>;
+def Semantics
+    : Modifier<[Case<(or IsPrivate, (not (or IsAtomic, volatile))), "">,
+                Case<(and IsVolatileRelaxed, In<Global>.Holds, Sm<70>, Ptx<82>), ".mmio.relaxed.sys">,
+                Case<IsVolatileRelaxed, ".volatile">, Ordered<Monotonic, ".relaxed">, Ordered<Acquire, ".acquire">,
+                Ordered<Release, ".release">, Case<(setule order, Monotonic), ".volatile">]>;
 
 // A scope that the chip lacks is widened.
 defvar IsWithinBlock = (or (seteq scope, block), (seteq scope, single_thread));
@@ -45,8 +46,8 @@ defvar Scopes = [Case<IsWithinBlock, ".cta">, Case<(and (seteq scope, cluster), 
                  Case<(setne scope, system), ".gpu">, Otherwise<".sys">];
 def AccessScope : Modifier<[Case<(or IsPrivate, IsVolatileRelaxed, (not (and IsAtomic, HasOrdering))), "">] # Scopes>;
 
-def Cache : Modifier<[Case<(and invariant, In<Global>.Holds, (not (or IsAtomic, volatile)), Sm<32>), ".nc">,
-                      Otherwise<"">]>;
+def Cache
+    : Modifier<[Case<(and invariant, In<Global>.Holds, (not (or IsAtomic, volatile)), Sm<32>), ".nc">, Otherwise<"">]>;
 defvar Takes256Bits = (and In<Global>.Holds, Sm<100>, Ptx<88>);
 def Vector : Modifier<[Case<(seteq count, 1), "">, Case<(seteq count, 2), ".v2">,
                        Case<(and (seteq count, 4), (or (setule bytes, 4), Takes256Bits)), ".v4">,
@@ -63,8 +64,8 @@ class Stored<ValueType type, string suffix, list<ValueType> held> {
 def Ld : Family;
 def St : Family;
 foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
-                  Stored<i32, "b32", [i32, v2f16, v2bf16, v2i16]>, Stored<i64, "b64", [i64]>,
-                  Stored<f32, "f32", [f32]>, Stored<f64, "f64", [f64]>] in
+                  Stored<i32, "b32", [i32, v2f16, v2bf16, v2i16]>, Stored<i64, "b64", [i64]>, Stored<f32, "f32", [f32]>,
+                  Stored<f64, "f64", [f64]>] in
   foreach mode = AddressModes in {
     def LD_#stored.Type#_#mode
         : Inst<(outs List<stored.Reg>:$d), (ins mode:$address),
@@ -81,11 +82,12 @@ foreach stored = [Stored<i8, "b8", [i16]>, Stored<i16, "b16", [i16, f16, bf16]>,
 // 128 bits move as one only where they are atomic.
 class IfWideScope : When<(or (and (setne scope, system), (not volatile)), Ptx<84>)>, Requires<[HasWideRegisters]>;
 defvar WideAccess = "${Semantics}${AccessScope}${Space}.b128 ";
-def LD_b128 : Inst<(outs b128:$d), (ins Address:$address), !strconcat("ld", WideAccess, "$d, [$address];"),
-                   (load $address)>,
-              IfWideScope;
+def LD_b128
+    : Inst<(outs b128:$d), (ins Address:$address), !strconcat("ld", WideAccess, "$d, [$address];"), (load $address)>,
+      IfWideScope;
 def ST_b128 : Inst<(outs), (ins Address:$address, b128:$a), !strconcat("st", WideAccess, "[$address], $a;"),
-                   (store $address, $a)>, IfWideScope;
+                   (store $address, $a)>,
+              IfWideScope;
 def : Expand<(i128 (load $address)), (bitcast (b128 (load $address)))>;
 def : Expand<(store $address, i128:$x), (store $address, (b128 (bitcast $x)))>;
 
@@ -110,7 +112,7 @@ foreach type = [i32, i64] in {
   def : Pat<(dynamic_alloca $size), (!cast<Inst>("ALLOCA_" # type) $size, (constant align))>;
   def STACKSAVE_#type : Inst<(outs type:$d), (ins), "stacksave.u" # type.Bits # " $d;", (stacksave)>, Since<52, 73>;
   def STACKRESTORE_#type : Inst<(outs), (ins type:$a), "stackrestore.u" # type.Bits # " $a;", (stackrestore $a)>,
-        Since<52, 73>;
+                           Since<52, 73>;
 }
 
 def : Lacks<[dynamic_alloca, stacksave, stackrestore], [], "older versions of PTX have only a stack of fixed size">;

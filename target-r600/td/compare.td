@@ -1,7 +1,8 @@
 // Compares, selects, and the tests that steer control flow.
 
 class Relation;
-foreach name = ["e_int", "ne_int", "gt_int", "ge_int", "gt_uint", "ge_uint", "e_float", "ne_float", "gt_float", "ge_float"] in
+foreach name = ["e_int", "ne_int", "gt_int", "ge_int", "gt_uint", "ge_uint", "e_float", "ne_float", "gt_float",
+                "ge_float"] in
   def name : Relation;
 
 // A branch on a compare becomes the test of the same relation. With the operands swapped, `Opposite` is its negation.
@@ -10,7 +11,8 @@ class Compare<int code, Node op, Relation relation, Relation opposite = ?> : Op2
   Relation Opposite = opposite;
 }
 // Lanes that fail go inactive when the clause ends.
-class Test<int code, Relation relation> : Inst<(outs), (ins Word:$a, Word:$b), NAME # " exec, $a, $b">, WithAB<code, any_slot> {
+class Test<int code, Relation relation> : Inst<(outs), (ins Word:$a, Word:$b), NAME # " exec, $a, $b">,
+                                          WithAB<code, any_slot> {
   Relation Decides = relation;
   let Inst{35...34} = 0b11;
 }

@@ -24,8 +24,14 @@ def global_memory : Memory;
 def local_memory : Memory;
 def private_memory : Memory;
 def shared_memories : Memory;
-class Reads<Memory memory> { Memory Touches = memory; bit Changes = 0; }
-class Changes<Memory memory> { Memory Touches = memory; bit Changes = 1; }
+class Reads<Memory memory> {
+  Memory Touches = memory;
+  bit Changes = 0;
+}
+class Changes<Memory memory> {
+  Memory Touches = memory;
+  bit Changes = 1;
+}
 def : Lookup<"Touches">;
 def : Lookup<"Changes">;
 
@@ -69,13 +75,14 @@ class WithAB<int code, Unit unit> : WithA<code, unit> {
   let Inst{33} = b{13};
 }
 
-class Op1<int code, Unit unit = any_slot, string name = NAME, dag results = (outs Channel:$d), dag operands = (ins Word:$a)>
+class Op1<int code, Unit unit = any_slot, string name = NAME, dag results = (outs Channel:$d),
+          dag operands = (ins Word:$a)>
     : Inst<results, operands, name # " $d, $a">, WithA<code, unit> {
   let Inst{36} = write;
   let Inst{62...53} = d;
 }
-class Op2<int code, Unit unit = any_slot>
-    : Inst<(outs Channel:$d), (ins Word:$a, Word:$b), NAME # " $d, $a, $b">, WithAB<code, unit> {
+class Op2<int code, Unit unit = any_slot> : Inst<(outs Channel:$d), (ins Word:$a, Word:$b), NAME # " $d, $a, $b">,
+                                            WithAB<code, unit> {
   let Inst{36} = write;
   let Inst{62...53} = d;
 }

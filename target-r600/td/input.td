@@ -17,7 +17,8 @@ foreach axis = [0, 1, 2] in {
   foreach name = ["r600.read.tgid.", "amdgcn.workgroup.id."] in
     def : Expand<(Intrinsic<name # letter, (outs i32:$d), (ins)>), (entry_value !add(axis, 4))>;
   foreach row = [0, 1, 2] in
-    def : Expand<(Intrinsic<"r600.read." # ["ngroups.", "global.size.", "local.size."][row] # letter, (outs i32:$d), (ins)>),
+    def : Expand<(Intrinsic<"r600.read." # ["ngroups.", "global.size.", "local.size."][row] # letter, (outs i32:$d),
+                            (ins)>),
                  (input_word !add(!mul(row, 3), axis))>;
 }
 
@@ -36,7 +37,8 @@ multiclass CachedLoad<dag address, int number> {
   defvar word = (input_word (word_index $a));
   foreach type = [i32, f32] in
     def : Rewrite<(type (load address)), (bitcast word)>, When<(and fits, (seteq bytes, 4))>;
-  def : Rewrite<(i32 (load address)), (and (srl word, (shl (and $a, 3), 3)), value_mask)>, When<(and fits, (setult bytes, 4))>;
+  def : Rewrite<(i32 (load address)), (and (srl word, (shl (and $a, 3), 3)), value_mask)>,
+        When<(and fits, (setult bytes, 4))>;
 }
 defm : CachedLoad<(i32 imm:$a), Input>;
 defm : CachedLoad<(in_input imm:$a), Constant>;

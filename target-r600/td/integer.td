@@ -2,7 +2,8 @@
 
 // Counts are taken modulo 32.
 def count_of : Fragment<(ins $n), (i32 (and $n, 31))>;
-def signed_field : Fragment<(ins $x, $size), (select (seteq $size, 0), 0, (sra (shl $x, (sub 32, $size)), (sub 32, $size)))>;
+def signed_field
+    : Fragment<(ins $x, $size), (select (seteq $size, 0), 0, (sra (shl $x, (sub 32, $size)), (sub 32, $size)))>;
 def product_of_24 : Fragment<(ins $a, $b), (mul (and $a, 0xffffff), (and $b, 0xffffff))>;
 
 def ASHR_INT : Op2<0x15>, Means<(sra $a, (count_of $b))>;
@@ -75,7 +76,8 @@ def : Pat<(bswap i32:$a), (BFI_INT 0x00ff00ff, (BIT_ALIGN_INT $a, $a, 24), (BIT_
 
 def : Pat<(and (srl i32:$a, $n), imm:$mask), (BFE_UINT $a, $n, (constant (ctpop $mask)))>,
       When<(and (seteq (ctpop (add $mask, 1)), 1), (setult $mask, 0xffffffff))>;
-def : Pat<(sra (shl i32:$a, imm:$up), imm:$down), (BFE_INT $a, (constant (sub $down, $up)), (constant (sub 32, $down)))>,
+def : Pat<(sra (shl i32:$a, imm:$up), imm:$down),
+          (BFE_INT $a, (constant (sub $down, $up)), (constant (sub 32, $down)))>,
       When<(and (setule $up, $down), (setugt $down, 0), (setult $down, 32))>;
 def : Pat<(sra (shl (srl i32:$a, imm:$first), imm:$up), $up), (BFE_INT $a, $first, (constant (sub 32, $up)))>,
       When<(and (setule $first, $up), (setugt $up, 0), (setult $up, 32))>;
@@ -97,7 +99,8 @@ def : Pat<(i32 (zext (setult i32:$a, $b))), (SUBB_UINT $a, $b)>;
 
 def mul_u24 : Intrinsic<"amdgcn.mul.u24", (outs i32:$d), (ins i32:$a, i32:$b)>, Means<(product_of_24 $a, $b)>;
 def mul_i24 : Intrinsic<"amdgcn.mul.i24", (outs i32:$d), (ins i32:$a, i32:$b)>;
-def : Rewrite<(mul (and i32:$a, imm:$m):$x, (and $b, imm:$n):$y), (mul_u24 $x, $y)>, When<(setult (or $m, $n), 0x1000000)>;
+def : Rewrite<(mul (and i32:$a, imm:$m):$x, (and $b, imm:$n):$y), (mul_u24 $x, $y)>,
+      When<(setult (or $m, $n), 0x1000000)>;
 def : Pat<(mul_u24 $a, $b), (MUL_UINT24 $a, $b)>;
 def : Expand<(mul_i24 $a, $b), (mul (sra (shl $a, 8), 8), (sra (shl $b, 8), 8))>;
 
@@ -111,6 +114,5 @@ def : Expand<(estimate_reciprocal $a), Estimate>;
 def : Expand<(udiv i32:$a, $b),
              (seq (estimate_reciprocal $b):$rough,
                   (mulhu $a, (add $rough, (mulhu $rough, (mul (neg $b), $rough)))):$quotient,
-                  (sub $a, (mul $quotient, $b)):$rest,
-                  (setuge $rest, $b):$is_short,
+                  (sub $a, (mul $quotient, $b)):$rest, (setuge $rest, $b):$is_short,
                   (add $quotient, (zext $is_short), (zext (and $is_short, (setuge (sub $rest, $b), $b)))))>;

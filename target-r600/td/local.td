@@ -7,9 +7,7 @@ class Lds<int operation, dag operands, string sources> : Inst<(outs), operands, 
   let Inst{58...53} = operation;
 }
 class Lds1<int operation> : Lds<operation, (ins Word:$a), "[$a]">;
-class Lds2<int operation> : Lds<operation, (ins Word:$a, Word:$b), "[$a], $b"> {
-  let Inst{24...13} = b{11...0};
-}
+class Lds2<int operation> : Lds<operation, (ins Word:$a, Word:$b), "[$a], $b"> { let Inst{24...13} = b{11...0}; }
 class Lds3<int operation> : Lds<operation, (ins Word:$a, Word:$b, Word:$c), "[$a], $b, $c"> {
   let Inst{24...13} = b{11...0};
   let Inst{43...32} = c{11...0};

@@ -42,8 +42,8 @@ class Fetch<int size, int values, int format>
 }
 def : Lookup<"FetchedBytes">;
 
-foreach shape = [[1, 1, 0x01], [1, 2, 0x07], [1, 4, 0x1a], [2, 1, 0x05], [2, 2, 0x0f], [2, 4, 0x1f],
-                 [4, 1, 0x0d], [4, 2, 0x1d], [4, 4, 0x22]] in {
+foreach shape = [[1, 1, 0x01], [1, 2, 0x07], [1, 4, 0x1a], [2, 1, 0x05], [2, 2, 0x0f], [2, 4, 0x1f], [4, 1, 0x0d],
+                 [4, 2, 0x1d], [4, 4, 0x22]] in {
   defvar name = "VTX_READ_" # shape[1] # "x" # !mul(shape[0], 8);
   def name : Fetch<shape[0], shape[1], shape[2]>;
   // Arguments are read one by one, since most come from the constant cache.
@@ -89,7 +89,8 @@ def low_bits : Fragment<(ins $n), (i32 (add (shl 1, $n), -1))>;
 multiclass Stores<string name, int operation, Feature chips> {
   def _1 : Rat<(outs), (ins Word:$x), name # " [$index], $x", "x", operation, 0x1, 0>, Requires<[chips]>;
   def _2 : Rat<(outs), (ins Word:$x, Word:$y), name # " [$index], $x, $y", "xy", operation, 0x3, 0>, Requires<[chips]>;
-  def _4 : Rat<(outs), (ins Word:$x, Word:$y, Word:$z, Word:$w), name # " [$index], $x, $y, $z, $w", "xyzw", operation, 0xf, 0>,
+  def _4 : Rat<(outs), (ins Word:$x, Word:$y, Word:$z, Word:$w), name # " [$index], $x, $y, $z, $w", "xyzw", operation,
+               0xf, 0>,
            Requires<[chips]>;
   defvar one = !cast<Inst>(NAME # "_1");
   defvar two = !cast<Inst>(NAME # "_2");
@@ -105,8 +106,9 @@ multiclass Stores<string name, int operation, Feature chips> {
   def : Pat<(store i32:$address, i32:$x, $y, $z, $w), (two index, xy, (BFI_INT 0xffff, $z, (LSHL_INT $w, 16)))>,
         When<Plain<Global, 2, 4>.Holds>;
   def : Pat<(store i32:$address, i32:$x, $y, $z, $w),
-            (one index, (BFI_INT 0xffff, (BFI_INT 0xff, $x, (LSHL_INT $y, 8)),
-                                         (BFI_INT 0xffffff, (LSHL_INT $z, 16), (LSHL_INT $w, 24))))>,
+            (one index,
+                 (BFI_INT 0xffff, (BFI_INT 0xff, $x, (LSHL_INT $y, 8)),
+                          (BFI_INT 0xffffff, (LSHL_INT $z, 16), (LSHL_INT $w, 24))))>,
         When<Plain<Global, 1, 4>.Holds>;
 }
 defm STORE_RAW : Stores<"STORE_RAW", 2, BeforeCayman>;
@@ -129,9 +131,7 @@ def : Expand<(store $address, i32:$x),
 // Atomics. Nothing is bound that could take the old value, so the target's Rust refuses a use of it.
 
 class RatAtomic<string asm, dag values, string channels, int operation>
-    : Rat<(outs Channel:$old), values, asm, channels, operation, 0xf, 1> {
-  let Touches = shared_memories;
-}
+    : Rat<(outs Channel:$old), values, asm, channels, operation, 0xf, 1> { let Touches = shared_memories; }
 class Update<string name, Node op, int global, int local> {
   string Name = name;
   Node Op = op;

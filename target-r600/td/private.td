@@ -20,10 +20,12 @@ defvar Cell = (constant (add (mul $register, 4), $channel));
 class IfRegister : When<(setult $register, 124)>;
 def : Pat<(read_cell imm:$register, Lane:$channel), (MOV_FROM_CELL Cell)>, IfRegister;
 def : Pat<(read_cell $index, Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED $channel))>;
-def : Pat<(read_cell (add $index, imm:$register), Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED Cell))>, IfRegister;
+def : Pat<(read_cell (add $index, imm:$register), Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED Cell))>,
+      IfRegister;
 def : Pat<(write_cell imm:$register, Lane:$channel, $x), (MOV_TO_CELL Cell, $x)>, IfRegister;
 def : Pat<(write_cell $index, Lane:$channel, $x), (seq (MOVA_INT $index), (MOV_TO_INDEXED $channel, $x))>;
-def : Pat<(write_cell (add $index, imm:$register), Lane:$channel, $x), (seq (MOVA_INT $index), (MOV_TO_INDEXED Cell, $x))>,
+def : Pat<(write_cell (add $index, imm:$register), Lane:$channel, $x),
+          (seq (MOVA_INT $index), (MOV_TO_INDEXED Cell, $x))>,
       IfRegister;
 
 // The word that holds a byte. Private addresses are small, so no part of one overflows.
@@ -48,7 +50,8 @@ class Packed<dag source, dag result> : Expand<source, result>, Requires<[HasPack
 def : Packed<(read_word $word),
              (read_either $word, 0, (read_either $word, 1, (read_either $word, 2, (read_cell (row_of $word), 3))))>;
 def : Packed<(write_word $word, $x),
-             (seq (write_if_in $word, 0, $x), (write_if_in $word, 1, $x), (write_if_in $word, 2, $x), (write_if_in $word, 3, $x))>;
+             (seq (write_if_in $word, 0, $x), (write_if_in $word, 1, $x), (write_if_in $word, 2, $x),
+                  (write_if_in $word, 3, $x))>;
 def : Packed<(write_word imm:$word, $x), (write_cell (row_of $word), (and $word, 3), $x)>;
 
 class IfPrivate<dag size> : When<(and In<Private>.Holds, size)>;
@@ -60,5 +63,6 @@ def : Expand<(i32 (load $address)), (and (srl (read_word (word_of $address)), (f
       IfPrivate<(setult bytes, 4)>;
 def : Expand<(store $address, i32:$x),
              (seq (word_of $address):$word, (read_word $word):$old,
-                  (write_word $word, (blend (shl value_mask, (first_bit $address)), (shl $x, (first_bit $address)), $old)))>,
+                  (write_word $word,
+                              (blend (shl value_mask, (first_bit $address)), (shl $x, (first_bit $address)), $old)))>,
       IfPrivate<(setult bytes, 4)>;

@@ -45,9 +45,7 @@ defm XOR : Logic<0x0f, xor>;
 def SEL : Wren<0x10, (outs Word:$d), (ins i1:$c, Word:$a, Word:$b), "sel $d, $c, $a, $b", (select $c, $a, $b)> {
   let Inst{19...8} = {c, b, a, d};
 }
-def MOV : Wren<0x11, (outs Word:$d), (ins Word:$a), "mov $d, $a", (copy $a)> {
-  let Inst{13...8} = {a, d};
-}
+def MOV : Wren<0x11, (outs Word:$d), (ins Word:$a), "mov $d, $a", (copy $a)> { let Inst{13...8} = {a, d}; }
 def : Pat<(i32 (zext i1:$p)), (MOV $p)>;
 
 // A compare that Wren lacks is another with its operands swapped.
@@ -79,9 +77,7 @@ def LI : Inst<(outs Word:$d), (ins imm:$n), "li $d, $n", (copy $n)> {
 }
 
 // Memory holds words. The second pattern of each pair covers more nodes, and so wins where it matches.
-def LOAD : WithNumber<0x22, (outs i32:$d), (ins i32:$a, Short:$n), "load $d, [$a + $n]"> {
-  let Inst{13...8} = {a, d};
-}
+def LOAD : WithNumber<0x22, (outs i32:$d), (ins i32:$a, Short:$n), "load $d, [$a + $n]"> { let Inst{13...8} = {a, d}; }
 def STORE : WithNumber<0x23, (outs), (ins i32:$b, i32:$a, Short:$n), "store $b, [$a + $n]"> {
   let Inst{13...8} = {a, b};
 }

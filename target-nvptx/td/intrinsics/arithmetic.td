@@ -135,7 +135,8 @@ foreach mode = [".clamp", ".wrap"] in {
 foreach direction = ["l", "r"] in
   def : Nvvm<"fsh" # direction # ".clamp", (outs i32:$d),
              (ins RegOrImm<i32>:$high, RegOrImm<i32>:$low, RegOrImm<i32>:$n),
-             "shf." # direction # ".clamp.b32 $d, $low, $high, $n;", pure>, Requires<[Sm<32>]>;
+             "shf." # direction # ".clamp.b32 $d, $low, $high, $n;", pure>,
+        Requires<[Sm<32>]>;
 def : Plain<"fns", [i32], [i32, i32, i32], "fns.b32">, Since<30, 60>;
 
 foreach sign = [".s", ".u"] in {
@@ -147,7 +148,8 @@ foreach sign = [".s", ".u"] in {
     def : Plain<"idp4a" # sign # second, [i32], [i32, i32, i32], "dp4a" # types>, Since<61, 50>;
     def : Nvvm<"idp2a" # sign # second, (outs i32:$d),
                (ins RegOrImm<i32>:$a, RegOrImm<i32>:$b, Bit:$high, RegOrImm<i32>:$c),
-               "dp2a${high|.lo|.hi}" # types # " $d, $a, $b, $c;", pure>, Since<61, 50>;
+               "dp2a${high|.lo|.hi}" # types # " $d, $a, $b, $c;", pure>,
+          Since<61, 50>;
   }
 }
 

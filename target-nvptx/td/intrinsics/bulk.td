@@ -16,9 +16,12 @@ def Completion { string Text = ".mbarrier::complete_tx::bytes"; }
 
 def Validity {
   string Mode = "${pattern||" #
-  !interleave(!foreach(sentinel, ["per_16bytes::80000000", "per_16bytes::8000", "per_16bytes::80",
-                                                                "per_16bytes::8", "per_element::ff"],
-                                                     ".mbarrier::report::validity::" # sentinel), "|") # "}";
+                !interleave(!foreach(sentinel,
+                                     ["per_16bytes::80000000", "per_16bytes::8000", "per_16bytes::80", "per_16bytes::8",
+                                      "per_element::ff"],
+                                     ".mbarrier::report::validity::" # sentinel),
+                            "|") #
+                "}";
 }
 def Sentinel : Imm<i32, (or (seteq $imm, 0), (and Sm107f, Ptx<94>))>;
 class Ordering<string name, dag operands, string mode, string unit, list<Feature> features> {
@@ -42,8 +45,7 @@ foreach ordering = [Weak, Relaxed] in {
                !con(FromGlobal<SharedCluster>.Ins, (ins mask:$mask, i64:$hint, Bit:$multicast, Bit:$hinted),
                     ordering.Ins),
                !strconcat("cp.async.bulk", ordering.Mode, ".shared::cluster", reporting, multicast.Mode, Hint.Mode,
-                          ordering.Unit,
-                          " [$to], [$from], $size, [$barrier]", multicast.Text, Hint.Text)>,
+                          ordering.Unit, " [$to], [$from], $size, [$barrier]", multicast.Text, Hint.Text)>,
           Requires<[Sm<90>, Ptx<80>] # ordering.Features>,
           When<!if(!eq(mask, i32), (or (not $multicast), (and Sm107f, Ptx<94>)), (value 1))>;
   }
@@ -52,8 +54,7 @@ foreach ordering = [Weak, Relaxed] in {
              !con(FromGlobal<Shared>.Ins, (ins RegOrImm<i32>:$left, RegOrImm<i32>:$right), Hinted, (ins Bit:$ignores),
                   ordering.Ins),
              !strconcat("cp.async.bulk", ordering.Mode, ".shared::cta", reporting, Hint.Mode, "${ignores||.ignore_oob}",
-                        ordering.Unit,
-                        " [$to], [$from], $size${ignores||, $left, $right}, [$barrier]", Hint.Text)>,
+                        ordering.Unit, " [$to], [$from], $size${ignores||, $left, $right}, [$barrier]", Hint.Text)>,
         Requires<[Sm<90>, Ptx<86>] # ordering.Features>, When<(or (not $ignores), (and (seteq $pattern, 0), Ptx<92>))>;
 }
 
@@ -76,14 +77,17 @@ defvar ToGlobal = !con((ins At<Global>:$to, At<Shared>:$from, RegOrImm<i32>:$siz
 defvar Storing = !strconcat("cp.async.bulk.global.shared::cta.bulk_group", Hint.Mode);
 def : Bulk<"shared.cta.to.global", ToGlobal, !strconcat(Storing, " [$to], [$from], $size", Hint.Text)>, Since<90, 80>;
 def : Bulk<"shared.cta.to.global.bytemask", !con(ToGlobal, (ins i16:$mask)),
-           !strconcat(Storing, ".cp_mask [$to], [$from], $size", Hint.Text, ", $mask")>, Since<100, 86>;
+           !strconcat(Storing, ".cp_mask [$to], [$from], $size", Hint.Text, ", $mask")>,
+      Since<100, 86>;
 def : Bulk<"prefetch.L2", !con((ins At<Global>:$from, RegOrImm<i32>:$size), Hinted),
-           !strconcat("cp.async.bulk.prefetch.L2.global", Hint.Mode, " [$from], $size", Hint.Text)>, Since<90, 80>;
+           !strconcat("cp.async.bulk.prefetch.L2.global", Hint.Mode, " [$from], $size", Hint.Text)>,
+      Since<90, 80>;
 // ptxas fails on a symbol with an offset here, so the address is a register.
 foreach place = [Place<Generic, "">, Place<Shared, ".shared::cta">] in
   def : Nvvm<"st.bulk" # !subst("::", ".", place.Suffix), (outs),
              (ins Held<place.Number>:$to, RegOrImm<i64>:$size, Below<1, i64>:$fill),
-             "st.bulk" # place.Suffix # " [$to], $size, $fill;", writes>, Since<100, 86>;
+             "st.bulk" # place.Suffix # " [$to], $size, $fill;", writes>,
+        Since<100, 86>;
 
 // Tensors.
 
@@ -115,7 +119,7 @@ foreach walk = Tiles # Columns # [Walk<"tile::gather4", 2, 5, 0, Wide>] #
                    [Sm<!if(!eq(!size(walk.Features), 2), 90, 100)>, Ptx<86>]);
   def : Bulk<"tensor.g2s.cta" # walk.Name, !con((ins At<Shared>:$to, At<Shared>:$barrier), source, Hinted),
              !strconcat("cp.async.bulk.tensor", walk.Rank, ".shared::cta", loading, Hint.Mode, addresses, Hint.Text)>,
-             Requires<own>;
+        Requires<own>;
   // Before LLVM 21 there was no group of blocks.
   foreach to = ClusterOrShared in
     foreach group = [Part<(ins CtaGroup:$group), "${group||.cta_group::1|.cta_group::2}">, Absent] in
@@ -123,12 +127,12 @@ foreach walk = Tiles # Columns # [Walk<"tile::gather4", 2, 5, 0, Wide>] #
                  !con((ins At<to>:$to, At<Shared>:$barrier), source,
                       (ins i16:$mask, i64:$hint, Bit:$multicast, Bit:$hinted), group.Ins),
                  !strconcat("cp.async.bulk.tensor", walk.Rank, ".shared::cluster", loading, Multicast<>.Mode, Hint.Mode,
-                            group.Text,
-                            addresses, Multicast<>.Text, Hint.Text)>, Requires<walk.Features>;
+                            group.Text, addresses, Multicast<>.Text, Hint.Text)>,
+            Requires<walk.Features>;
   def : Bulk<"tensor.prefetch" # walk.Name, !con(source, Hinted),
              !strconcat("cp.async.bulk.prefetch.tensor", walk.Rank, ".L2.global", walk.Mode, Hint.Mode, " ",
-                        walk.Tensor,
-                        walk.OffsetText, Hint.Text)>, Requires<walk.Features>;
+                        walk.Tensor, walk.OffsetText, Hint.Text)>,
+        Requires<walk.Features>;
 }
 
 class TensorStore<string name, string mnemonic, string operation, Walk walk>
@@ -146,12 +150,12 @@ def : TensorStore<"s2g", "cp", "", Walk<"tile::scatter4", 2, 5, 0, Wide>>;
 
 // Changes to the map that describes a tensor.
 class Replace<string name, Place place, list<Operand> operands, int size = 32,
-              list<Feature> features = [SpecialFrom90, Ptx<83>],
-              Numbered rest = Numbered<operands, "a">>
+              list<Feature> features = [SpecialFrom90, Ptx<83>], Numbered rest = Numbered<operands, "a">>
     : Nvvm<"tensormap.replace." # !subst("_", ".", name), (outs), !con((ins place.Kind:$map), rest.Operands),
            "tensormap.replace.tile." # name # place.Suffix # ".b1024.b" # size # " [$map], " #
-           !interleave(rest.Spelt, ", ") # ";",
-           writes>, Requires<features>;
+             !interleave(rest.Spelt, ", ") # ";",
+           writes>,
+      Requires<features>;
 def ElementType : Imm<i32, (or (setult $imm, 13), (and (setult $imm, 16), SpecialFrom100, Ptx<87>))>;
 foreach place = [Place<Generic, "">, Place<Global, ".global">, Place<Shared, ".shared::cta">] in {
   def : Replace<"global_address", place, [RegOrImm<i64>], 64>;

@@ -46,10 +46,10 @@ foreach relu = ["", ".relu"] in {
   // A pair of 4-bit floats needs an 8-bit register.
   def : Nvvm<"ff.to.e2m1x2.rn" # relu # ".satfinite", (outs i16:$d), (ins RegOrImm<f32>:$a, RegOrImm<f32>:$b),
              "{ .reg .b8 %pair; cvt" # saturating # ".e2m1x2.f32 %pair, $a, $b; cvt.u16.u8 $d, %pair; }", pure>,
-             Requires<features>;
+        Requires<features>;
   def : Nvvm<"e2m1x2.to.f16x2.rn" # relu, (outs v2f16:$d), (ins i16:$a),
              "{ .reg .b8 %pair; cvt.u8.u16 %pair, $a; cvt.rn" # relu # ".f16x2.e2m1x2 $d, %pair; }", pure>,
-             Requires<features>;
+        Requires<features>;
 
   foreach format = ["e2m1x4", "e2m3x4", "e3m2x4", "e4m3x4", "e5m2x4"] in {
     defvar modes = ".rs" # relu # ".satfinite";
@@ -58,8 +58,7 @@ foreach relu = ["", ".relu"] in {
     defvar node = "round_to_" # format # !subst(".", "_", relu);
     def !tolower(node)
         : IntrinsicInst<!if(is_half, "nvvm." # name, ""), (outs !if(is_half, i16, i32):$d),
-                        (ins Lanes<f32, 4>:$a, i32:$random),
-                        "cvt" # modes # "." # format # ".f32 $d, $a, $random;">,
+                        (ins Lanes<f32, 4>:$a, i32:$random), "cvt" # modes # "." # format # ".f32 $d, $a, $random;">,
           Requires<[Sm100f, IsArchitectureSpecific, Ptx<87>]>;
     if !not(is_half) then
       defm : Alias<name, [v4i8], [v4f32, i32], (bitcast (!cast<Node>(node) $a0, $a1))>;

@@ -44,8 +44,8 @@ multiclass RawMatrices<string operation, string shape, list<int> counts, list<st
                 Requires<features>;
         else
           def : Nvvm<form # format, (outs), !con((ins place.Kind:$address), rows.Ins),
-                     mnemonic # " [$address], " # rows.Text # ";",
-                     convergent>, Requires<features>;
+                     mnemonic # " [$address], " # rows.Text # ";", convergent>,
+                Requires<features>;
       }
 }
 defm : RawMatrices<"ld", ".m8n8", [1, 2, 4], ["", ".trans"], ".b16", [Sm<75>, Ptx<65>]>;
@@ -74,10 +74,12 @@ multiclass Transfers<Shape shape, string matrix, Element element, Part part, lis
         defvar mnemonic = "wmma" # operation # ".sync${Aligned}" # layout # shape.Name # place.Suffix # element.Name;
         if !eq(matrix, "d") then
           def : Nvvm<name, (outs), !con((ins place.Kind:$address), part.Ins, stride.Ins),
-                     mnemonic # " [$address], " # part.Text # stride.Text # ";", convergent>, Requires<features>;
+                     mnemonic # " [$address], " # part.Text # stride.Text # ";", convergent>,
+                Requires<features>;
         else
           def : Nvvm<name, part.Ins, !con((ins place.Kind:$address), stride.Ins),
-                     mnemonic # " " # part.Text # ", [$address]" # stride.Text # ";", convergent>, Requires<features>;
+                     mnemonic # " " # part.Text # ", [$address]" # stride.Text # ";", convergent>,
+                Requires<features>;
       }
 }
 multiclass Accumulators<Shape shape, Element element, list<Feature> features> {
@@ -100,12 +102,13 @@ multiclass Products<Shape shape, Element factor, Element c, Element d, list<Feat
   defvar is_half = !eq(factor, Halves);
   foreach layouts = !if(!lt(factor.Size, 8), [".row.col"], LayoutPairs) in
     def : Nvvm<"wmma" # shape.Name # ".mma" # operation # layouts # rounding #
-               !if(is_half, d.Name # c.Name, factor.Name) # clamp,
+                 !if(is_half, d.Name # c.Name, factor.Name) # clamp,
                result.Ins, operands.Ins,
                "wmma.mma" # operation # ".sync${Aligned}" # layouts # shape.Name # rounding # d.Name #
-               !if(is_half, "", factor.Name # factor.Name) # c.Name # clamp # " " # result.Text # ", " # operands.Text #
-               ";",
-               convergent>, Requires<features>;
+                 !if(is_half, "", factor.Name # factor.Name) # c.Name # clamp # " " # result.Text # ", " #
+                 operands.Text # ";",
+               convergent>,
+          Requires<features>;
 }
 
 multiclass IntegerProducts<Shape shape, list<Element> elements, list<Feature> features> {

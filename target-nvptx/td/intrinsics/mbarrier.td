@@ -5,7 +5,7 @@ class Mbarrier<string operation, string ending, string modes, Part result, Opera
                Numbered rest = Numbered<!foreach(kind, operands, Source<kind>.Kind), "a">>
     : Nvvm<"mbarrier." # !subst("_", ".", operation) # ending, result.Ins, !con((ins pointer:$address), rest.Operands),
            "mbarrier." # operation # modes # ".b64 " # !interleave([result.Text # "[$address]"] # rest.Spelt, ", ") #
-           ";",
+             ";",
            convergent>;
 def Phase : Part<(outs i64:$d), "$d, ">;
 def IsComplete : Part<(outs i1:$d), "$d, ">;
@@ -53,7 +53,8 @@ foreach level = [".cta", ".cluster"] in {
                 Requires<!if(is_default, [Sm<80>, Ptx<!if(!empty(parity), 70, 71)>], [Sm<90>, Ptx<version>])>;
           foreach limit = [[]<Operand>, [i32]] in
             def : Mbarrier<"try_wait" # parity, !if(!empty(limit), "", ".tl") # relaxed # ending, acquiring, IsComplete,
-                           place.Kind, [phase] # limit>, Since<90, !if(is_default, 78, version)>;
+                           place.Kind, [phase] # limit>,
+                  Since<90, !if(is_default, 78, version)>;
         }
     }
   }

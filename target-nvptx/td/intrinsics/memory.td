@@ -47,8 +47,8 @@ multiclass ReadOnlyLoads<string stem, Operand pointer, string mnemonic, string e
     defvar whole = types[1];
     def _#whole : IntrinsicInst<"", (outs whole:$d), (ins pointer:$address),
                                 mnemonic # ".b" # whole.Bits # " $d" # ending, reads>;
-    defm _#types[0] : Alias<integer, [types[0]], [pointer, i32], (bitcast (!cast<Node>(NAME # "_" # whole) $a0)),
-                            reads>;
+    defm _#types[0]
+        : Alias<integer, [types[0]], [pointer, i32], (bitcast (!cast<Node>(NAME # "_" # whole) $a0)), reads>;
   }
 }
 
@@ -67,9 +67,10 @@ foreach pointer = [At<Generic>, At<Global>, At<Shared>] in {
       defvar dot = !find(operation, ".");
       defvar letter = !if(!eq(!substr(operation, dot, 2), ".f"), "f", "i");
       defvar type = !cast<ValueType>(letter # !substr(operation, !add(dot, 2)));
-      def : Nvvm<"atomic." # !substr(operation, 0, dot) # ".gen." # letter # level,
-                 (outs type:$d), (ins pointer:$address, RegOrImm<type>:$a),
-                 "atom" # level # within # "." # operation # " $d, [$address], $a;", writes>, Requires<[Sm<60>]>;
+      def : Nvvm<"atomic." # !substr(operation, 0, dot) # ".gen." # letter # level, (outs type:$d),
+                 (ins pointer:$address, RegOrImm<type>:$a),
+                 "atom" # level # within # "." # operation # " $d, [$address], $a;", writes>,
+            Requires<[Sm<60>]>;
     }
   }
   defm : ReadOnlyLoads<"ldu", pointer, "ldu.global", ", [$address];">;
@@ -93,7 +94,8 @@ foreach place = GenericOrGlobal in
   foreach action = [["discard", "", ""], ["applypriority", ".evict.normal", "::evict_normal"]] in
     def : Nvvm<action[0] # place.Suffix # ".L2" # action[1], (outs),
                (ins place.Kind:$address, Imm<i64, (seteq $imm, 128)>:$size),
-               action[0] # place.Suffix # ".L2" # action[2] # " [$address], $size;", writes>, Since<80, 74>;
+               action[0] # place.Suffix # ".L2" # action[2] # " [$address], $size;", writes>,
+          Since<80, 74>;
 
 // Asynchronous copies.
 

@@ -39,15 +39,15 @@ multiclass Mma<Density density, Shape shape, Element a, Element b, Element c, li
   defvar sparsity = !if(!eq(density, Dense), Absent,
                         Part<(ins i32:$metadata, Below<selectors>:$selector), "$metadata, $selector">);
   defvar operands = Joined<[Share<a, held, "a">, Share<b, !mul(shape.B, copies), "b">,
-                            Share<c, !mul(shape.C, copies), "c">,
-                            sparsity, variant.Operands]>;
+                            Share<c, !mul(shape.C, copies), "c">, sparsity, variant.Operands]>;
   defvar result = Share<d, !mul(shape.C, copies), "d">;
   defvar types = MmaTypes<a, b, c, d>;
   def : Nvvm<"mma" # density.Name # variant.Prefix # shape.Name # layouts # variant.Name # types.Name # variant.Ending,
              result.Ins, operands.Ins,
              "mma" # density.Mode # ".sync.aligned" # shape.Name # layouts # variant.Mode # types.All # variant.Suffix #
-             " " #
-             result.Text # ", " # operands.Text # ";", convergent>, Requires<features>;
+               " " # result.Text # ", " # operands.Text # ";",
+             convergent>,
+        Requires<features>;
 }
 
 multiclass IntegerMma<Density density, Shape shape, list<Element> elements, list<Feature> features> {
@@ -78,8 +78,8 @@ defvar EightBitFloats = [Element<"e4m3", 8>, Element<"e5m2", 8>];
 defvar SmallFloats = EightBitFloats # [Element<"e3m2", 8>, Element<"e2m3", 8>, Element<"e2m1", 8>];
 def FourBitFloats : Element<"e2m1", 4>;
 
-def Scales : Part<(ins i32:$scale_a, RegOrImm<i16>:$byte_a, RegOrImm<i16>:$thread_a,
-                       i32:$scale_b, RegOrImm<i16>:$byte_b, RegOrImm<i16>:$thread_b),
+def Scales : Part<(ins i32:$scale_a, RegOrImm<i16>:$byte_a, RegOrImm<i16>:$thread_a, i32:$scale_b,
+                       RegOrImm<i16>:$byte_b, RegOrImm<i16>:$thread_b),
                   "$scale_a, {$byte_a, $thread_a}, $scale_b, {$byte_b, $thread_b}">;
 class Scaled<string kind, int size, string format = ".ue8m0">
     : Variant<".block.scale", "." # kind # !if(size, ".scale." # size # "x", ""),

@@ -41,7 +41,8 @@ foreach level = [".cta", ".cluster", ".gpu", ".sys"] in {
         Since<90, 83>;
   def : Nvvm<"fence.proxy.tensormap_generic.acquire" # level, (outs),
              (ins At<Generic>:$map, Imm<i32, (seteq $imm, 128)>:$size),
-             "fence.proxy.tensormap::generic.acquire" # level # " [$map], $size;", writes>, Since<90, 83>;
+             "fence.proxy.tensormap::generic.acquire" # level # " [$map], $size;", writes>,
+        Since<90, 83>;
 }
 
 // The intrinsics take the mask of threads first, and the instructions take it last.
@@ -77,12 +78,12 @@ foreach type = [i32, i64] in {
                "match.any.sync.b" # type.Bits # " $d, $a">,
         Since<70, 60>;
   def : InWarp<"match.all.sync." # type # "p", (outs i32:$d, i1:$p), (ins RegOrImm<type>:$a),
-               "match.all.sync.b" # type.Bits # " $d|$p, $a">, Since<70, 60>;
+               "match.all.sync.b" # type.Bits # " $d|$p, $a">,
+        Since<70, 60>;
 }
 
 foreach operation = [["add", "add.s32"], ["min", "min.s32"], ["max", "max.s32"], ["umin", "min.u32"],
-                     ["umax", "max.u32"],
-                     ["and", "and.b32"], ["or", "or.b32"], ["xor", "xor.b32"]] in
+                     ["umax", "max.u32"], ["and", "and.b32"], ["or", "or.b32"], ["xor", "xor.b32"]] in
   def : Together<"redux.sync." # operation[0], [i32], [i32, i32], "redux.sync." # operation[1]>, Since<80, 70>;
 foreach operation = ["min", "max"] in
   foreach modes = ["", ".abs", ".NaN", ".abs.NaN"] in
@@ -105,16 +106,17 @@ foreach change = ["inc", "dec"] in
   def : Together<"setmaxnreg." # change # ".sync.aligned.u32", [], [RegisterCount]>, Requires<[SpecialFrom90, Ptx<80>]>;
 
 foreach everywhere = [0, 1] in
-  def : Nvvm<"clusterlaunchcontrol.try_cancel.async" # !if(everywhere, ".multicast", "") # ".shared",
-             (outs), (ins At<Shared>:$answer, At<Shared>:$barrier),
+  def : Nvvm<"clusterlaunchcontrol.try_cancel.async" # !if(everywhere, ".multicast", "") # ".shared", (outs),
+             (ins At<Shared>:$answer, At<Shared>:$barrier),
              "clusterlaunchcontrol.try_cancel.async.shared::cta.mbarrier::complete_tx::bytes" #
-             !if(everywhere, ".multicast::cluster::all", "") # ".b128 [$answer], [$barrier];", writes>,
+               !if(everywhere, ".multicast::cluster::all", "") # ".b128 [$answer], [$barrier];",
+             writes>,
         Requires<[!if(everywhere, SpecialFrom100, Sm<100>), Ptx<86>]>;
 multiclass CancelQuery<string name, ValueType type, string suffix> {
   defvar stem = "clusterlaunchcontrol.query_cancel.";
-  def _node : IntrinsicInst<"", (outs type:$d), (ins b128:$a),
-                            stem # !subst(".", "::", name) # suffix # ".b128 $d, $a;">,
-              Since<100, 86>;
+  def _node
+      : IntrinsicInst<"", (outs type:$d), (ins b128:$a), stem # !subst(".", "::", name) # suffix # ".b128 $d, $a;">,
+        Since<100, 86>;
   defm "" : Alias<stem # name, [type], [i128], (!cast<Node>(NAME # "_node") (bitcast $a0))>;
 }
 defm is_canceled : CancelQuery<"is_canceled", i1, ".pred">;

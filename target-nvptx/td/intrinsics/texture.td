@@ -20,13 +20,12 @@ class Position<Geometry geometry, ValueType type>
 
 def WithSampler : Part<(ins i64:$texture, i64:$sampler), "$texture, $sampler">;
 class Fetch<string name, string mnemonic, string texel, Part handles, Geometry geometry, string coordinate,
-            Part detail = Absent,
-            Part position = Position<geometry, !if(!eq(coordinate, ".f32"), f32, i32)>,
+            Part detail = Absent, Part position = Position<geometry, !if(!eq(coordinate, ".f32"), f32, i32)>,
             Part result = Several<!if(!eq(texel, "f32"), f32, i32), 4, "d">>
     : Nvvm<name # ".v4" # texel # coordinate, result.Ins, !con(handles.Ins, position.Ins, detail.Ins),
            mnemonic # geometry.Mode # ".v4." # texel # coordinate # " " # result.Text # ", [" # handles.Text # ", " #
-           position.Text #
-           "]" # !if(!empty(detail.Text), "", ", ") # detail.Text # ";", reads>,
+             position.Text # "]" # !if(!empty(detail.Text), "", ", ") # detail.Text # ";",
+           reads>,
       Requires<!if(!or(!eq(handles, WithSampler), !and(geometry.IsCube, !eq(mnemonic, "tex.grad"))), [Ptx<43>], [])>;
 
 foreach unified = ["", ".unified"] in {

@@ -30,9 +30,9 @@ def : Together<"barrier.sync", [], [i32]>, Since<30, 60>;
 def : Together<"barrier.sync.cnt", [], [i32, i32], "barrier.sync">, Since<30, 60>;
 foreach operation = ["popc", "and", "or"] in {
   defvar counts = !eq(operation, "popc");
-  def barrier_#operation : IntrinsicInst<"", (outs !if(counts, i32, i1):$d), (ins i1:$p),
-                                         "bar.red." # operation # !if(counts, ".u32", ".pred") # " $d, 0, $p;",
-                                         convergent>;
+  def barrier_#operation
+      : IntrinsicInst<"", (outs !if(counts, i32, i1):$d), (ins i1:$p),
+                      "bar.red." # operation # !if(counts, ".u32", ".pred") # " $d, 0, $p;", convergent>;
   defm : Alias<"barrier0." # operation, [i32], [i32], (zext (!cast<Node>("barrier_" # operation) (setne $a0, 0))),
                convergent>;
 }
@@ -40,12 +40,15 @@ foreach operation = ["popc", "and", "or"] in {
 // NVIDIA's forms take the mode as a number.
 def : InWarp<"shfl.sync.i32", (outs i32:$d, i1:$p),
              (ins Imm<i32>:$mode, RegOrImm<i32>:$a, RegOrImm<i32>:$lane, RegOrImm<i32>:$limits),
-             "shfl.sync.${mode|idx|up|down|bfly}.b32 $d|$p, $a, $lane, $limits">, Since<30, 60>;
+             "shfl.sync.${mode|idx|up|down|bfly}.b32 $d|$p, $a, $lane, $limits">,
+      Since<30, 60>;
 def : InWarp<"vote.sync", (outs i32:$d, i1:$p), (ins Imm<i32>:$mode, i1:$a),
-             "vote.sync.${mode|all.pred $p|any.pred $p|uni.pred $p|ballot.b32 $d}, $a">, Since<30, 60>;
+             "vote.sync.${mode|all.pred $p|any.pred $p|uni.pred $p|ballot.b32 $d}, $a">,
+      Since<30, 60>;
 foreach type = [i32, i64] in
   def : InWarp<"match.all.sync." # type, (outs i32:$d, i1:$p), (ins RegOrImm<type>:$a),
-               "match.all.sync.b" # type.Bits # " $d|$p, $a">, Since<70, 60>;
+               "match.all.sync.b" # type.Bits # " $d|$p, $a">,
+        Since<70, 60>;
 
 foreach place = GenericOrShared # [Place<Global, ".global">] in
   foreach update = [["add.f32", "add.f32", "f32"], ["add.f64", "add.f64", "f64"], ["inc.32", "inc.u32", "i32"],
@@ -58,8 +61,7 @@ foreach place = GenericOrShared # [Place<Global, ".global">] in
 
 defm : ReadOnlyLoads<"ldg", At<Global>, "ld.global.nc", ", [$address];">;
 defm : ReadOnlyLoads<"ldg", Pointer<Generic, i64>,
-                     "{ .reg .b64 %global; cvta.to.global.u64 %global, $address; ld.global.nc",
-                     ", [%global]; }">;
+                     "{ .reg .b64 %global; cvta.to.global.u64 %global, $address; ld.global.nc", ", [%global]; }">;
 
 multiclass Casts<string name, int number, string suffix = name> {
   def _to : IntrinsicInst<"", (outs i64:$d), (ins i64:$a), "cvta.to." # suffix # ".u64 $d, $a;">;
