@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use isel_nodes::{Op, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::{self, Builtin};
 use crate::link::Input;
@@ -41,6 +41,8 @@ pub struct Module<'a> {
     pub constants: Graph,
     pub(crate) attribute_groups: FxHashMap<u64, Vec<(Text<'a>, Text<'a>)>>,
     pub(crate) named_metadata: FxHashMap<Text<'a>, Vec<Metadata<'a>>>,
+    /// The keys of all the nodes in inputs of text.
+    pub(crate) numbered_metadata: FxHashSet<u64>,
     pub(crate) metadata: FxHashMap<u64, Vec<Metadata<'a>>>,
 }
 

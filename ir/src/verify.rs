@@ -3,7 +3,7 @@
 use isel_nodes::{Access, Flags, Op, Order, Signature, Slot, Type};
 
 use crate::{
-    Body, Error, Function, GlobalKind, Graph, Linkage, Module, Node, Parameter, Passing, Result, Types, Value,
+    Body, Error, Function, Global, GlobalKind, Graph, Linkage, Module, Node, Parameter, Passing, Result, Types, Value,
 };
 
 pub(crate) fn module(module: &Module) -> Result<()> {
@@ -24,11 +24,33 @@ pub(crate) fn module(module: &Module) -> Result<()> {
             && !matches!(global.linkage, Linkage::External | Linkage::ExternWeak)
         {
             return Err(Error::invalid(global.place, "a declaration must be external"));
+        } else if !has_possible_linkage(module, global) {
+            return Err(Error::invalid(global.place, format!("`@{}` cannot have this linkage", global.shown())));
         } else if !is_valid {
             return Err(Error::invalid(global.place, format!("`@{}` cannot have this type", global.shown())));
         }
     }
     Ok(())
+}
+
+fn has_possible_linkage(module: &Module, global: &Global) -> bool {
+    match (global.linkage, &global.kind) {
+        (_, GlobalKind::Replaced(_)) => true,
+        (Linkage::Common, GlobalKind::Variable(variable)) => {
+            !variable.is_constant && variable.initializer.is_none_or(|value| is_zero(&module.constants, value))
+        }
+        (Linkage::Appending, GlobalKind::Variable(variable)) => variable.ty.is_composite(),
+        (Linkage::Common | Linkage::Appending, _) => false,
+        (linkage, _) => linkage != Linkage::ExternWeak || !global.is_defined(),
+    }
+}
+
+fn is_zero(graph: &Graph, value: Value) -> bool {
+    match graph[value].op {
+        Op::Const | Op::Zero => graph[value].data == 0,
+        Op::Bytes => graph.bytes(value).iter().all(|&byte| byte == 0),
+        op => matches!(op, Op::Parts | Op::Splat) && graph.operands(value).iter().all(|&part| is_zero(graph, part)),
+    }
 }
 
 /// Buffers that are reused from one function to the next.
@@ -200,12 +222,15 @@ impl Checker<'_> {
 
     fn is_callable(&self, result: Parameter, parameters: &[Parameter]) -> bool {
         let is_passable = |parameter: &Parameter| {
-            if parameter.passing.intersects(Passing::SIGN_EXTEND | Passing::ZERO_EXTEND)
-                && !parameter.ty.element().is_int()
+            let (extensions, copies) =
+                (Passing::SIGN_EXTEND | Passing::ZERO_EXTEND, Passing::BY_VALUE | Passing::BY_REFERENCE);
+            if parameter.passing.intersects(extensions) && !parameter.ty.element().is_int()
+                || parameter.passing.contains(extensions)
+                || parameter.passing.contains(copies)
             {
                 return false;
             }
-            let has_pointee = parameter.passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE);
+            let has_pointee = parameter.passing.intersects(copies);
             self.is_sized(parameter.ty)
                 && (!has_pointee || parameter.ty.is_pointer() && self.is_sized(parameter.pointee))
         };
@@ -276,7 +301,8 @@ impl Checker<'_> {
     fn is_element_pointer(&self, ty: Type, indexed: Type, base: Type, indices: &[Value]) -> bool {
         let fits = |operand: Type| operand.lanes() == 0 || operand.lanes() == ty.lanes();
         let step = |ty: Type, &index: &Value| {
-            let field = if self.types.is_struct(ty) { self.graph.uniform_constant(index)? } else { 0 };
+            let number = || self.graph.uniform_constant(index).filter(|_| self.ty(index).element() == Type::I32);
+            let field = if self.types.is_struct(ty) { number()? } else { 0 };
             self.types.member(ty, field)
         };
         ty.element().is_pointer()

@@ -71,6 +71,19 @@ fn control_flow() {
 }
 
 #[test]
+fn globals_attributes_and_metadata() {
+    refuses("!nvvm.annotations = !{^!0}", "`!0` is not defined");
+    refuses_body("store i32 0, ptr %p, !tbaa ^!3  ret void", "`!3` is not defined");
+    refuses("!0 = !{}  ^!0 = !{}", "`!0` is defined twice");
+    refuses("define void @f() ^noinlin { ret void }", "unknown attribute `noinlin`");
+    refuses("@g = global i32 0, ^alig 64", "a property of a variable");
+    refuses("^@g = common global i32 1", "cannot have this linkage");
+    refuses("define extern_weak void ^@f() { ret void }", "cannot have this linkage");
+    refuses("declare void ^@f(i8 signext zeroext)", "cannot have this type");
+    refuses_body("^%a = getelementptr { i8, i8 }, ptr %p, i32 0, i1 true  ret void", "`getelementptr`");
+}
+
+#[test]
 fn limits() {
     refuses("@g = global ^i9999 0", "at most 4096 bits");
     refuses("^%T = type { i8, %T }", "contains itself");

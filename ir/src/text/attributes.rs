@@ -2,8 +2,8 @@
 
 use isel_nodes::{Flags, Op};
 
-use super::Parser;
-use crate::{Attributes, Error, Metadata, Parameter, Passing, Result, Text};
+use super::{Globals, Parser};
+use crate::{Error, Metadata, Parameter, Passing, Result, Text};
 
 /// Whether `word` is an attribute of parameters that does not change the code.
 fn is_parameter_hint(word: &[u8]) -> bool {
@@ -129,7 +129,7 @@ impl<'a> Parser<'a, '_> {
         Ok(align)
     }
 
-    fn skip_word_and_arguments(&mut self) -> Result<()> {
+    pub(super) fn skip_word_and_arguments(&mut self) -> Result<()> {
         self.take_word();
         if self.peek() == b'(' { self.skip_bracketed(b'(', b')') } else { Ok(()) }
     }
@@ -189,31 +189,8 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn string_attribute(&mut self) -> Result<(Text<'a>, Text<'a>)> {
+    pub(super) fn string_attribute(&mut self) -> Result<(Text<'a>, Text<'a>)> {
         Ok((self.string()?, if self.eat(b'=') { self.string()? } else { Text::default() }))
-    }
-
-    /// Reads a function's attributes. They end at a word that `ends` accepts.
-    pub(super) fn function_attributes(&mut self, ends: impl Fn(&Self) -> bool) -> Result<Attributes<'a>> {
-        let mut attributes = Attributes::default();
-        loop {
-            match self.peek() {
-                b'#' if let Some((group, length)) = self.digits_from(1) => {
-                    attributes.groups.push(self.namespace | group & u64::from(u32::MAX));
-                    self.advance(1 + length);
-                }
-                b'"' if !ends(self) => attributes.own.push(self.string_attribute()?),
-                b'a'..=b'z' if !ends(self) => {
-                    let word = self.word();
-                    self.skip_word_and_arguments()?;
-                    let has_value = self.eat(b'=') || word == b"align";
-                    attributes
-                        .own
-                        .push((word.into(), if has_value { self.take_word().into() } else { Text::default() }));
-                }
-                _ => return Ok(attributes),
-            }
-        }
     }
 
     /// Reads a calling convention, if there is one, and tells whether it is that of a kernel.
@@ -253,7 +230,14 @@ impl<'a> Parser<'a, '_> {
             return self.typed_constant().map(Metadata::Constant);
         }
         Ok(match self.peek() {
-            b'0'..=b'9' => Metadata::Reference(self.key()?),
+            b'0'..=b'9' => {
+                let (place, key) = (self.place() - 1, self.key()?);
+                match self.globals {
+                    Globals::Growing(..) => self.metadata_uses.push((key, place)),
+                    Globals::Known(module, _) => module.require_metadata(key, place)?,
+                }
+                Metadata::Reference(key)
+            }
             b'"' => Metadata::Text(self.string()?),
             b'{' => {
                 self.advance(1);

@@ -3,41 +3,10 @@
 use isel_nodes::{Flags, Op, Type};
 
 use super::function::FunctionParser;
+use super::function_attributes::is_function_attribute;
 use crate::assemble::{Assembler, Callee};
 use crate::builtins;
 use crate::{Attributes, CallSite, Composite, Error, Node, Parameter, Result, Value};
-
-/// Whether `word` is an attribute that a call may have. Any other word starts the next instruction.
-fn is_call_attribute(word: &[u8]) -> bool {
-    word.starts_with(b"no") && word != b"notail"
-        || matches!(
-            word,
-            b"alwaysinline"
-                | b"builtin"
-                | b"cold"
-                | b"hot"
-                | b"convergent"
-                | b"inlinehint"
-                | b"memory"
-                | b"minsize"
-                | b"mustprogress"
-                | b"optsize"
-                | b"readnone"
-                | b"readonly"
-                | b"writeonly"
-                | b"argmemonly"
-                | b"strictfp"
-                | b"inaccessiblememonly"
-                | b"inaccessiblemem_or_argmemonly"
-                | b"speculatable"
-                | b"willreturn"
-                | b"allocsize"
-                | b"allockind"
-                | b"returns_twice"
-                | b"uwtable"
-                | b""
-        )
-}
 
 impl<'a> FunctionParser<'a, '_> {
     pub fn call(&mut self, place: u32) -> Result<Option<Value>> {
@@ -131,9 +100,9 @@ impl<'a> FunctionParser<'a, '_> {
             is_noinline |= is_function && self.module.stated(&[], groups, "noinline").is_some();
             self.advance(1 + length);
         }
-        if self.peek() != b'%' {
+        if self.peek() != b'%' && !matches!(self.word(), b"store" | b"br" | b"ret" | b"call" | b"tail") {
             let Attributes { own, groups } = self.function_attributes(|parser| {
-                !is_call_attribute(parser.word()) || { parser.lexer }.label().is_some()
+                parser.peek() != b'"' && !is_function_attribute(parser.word()) || { parser.lexer }.label().is_some()
             })?;
             is_noinline |= is_function && self.module.stated(&own, groups, "noinline").is_some();
         }

@@ -38,6 +38,7 @@ pub(crate) fn read_body<'a>(
         globals: Globals::Known(module, &input.names),
         stack: std::mem::take(stack),
         depth: 0,
+        metadata_uses: vec![],
         namespace: (source.input as u64) << 52,
     };
     let mut reader = FunctionParser {

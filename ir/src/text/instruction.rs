@@ -141,7 +141,8 @@ impl FunctionParser<'_, '_> {
 
     #[inline]
     fn finish(&mut self, mut node: Node, operands: &[Value]) -> Result<Value> {
-        node.flags |= self.attachments()?;
+        let implied = self.attachments()?;
+        node.flags |= if node.op == Op::Load { implied } else { Flags::empty() };
         Ok(self.graph.push(node, operands))
     }
 

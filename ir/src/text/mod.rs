@@ -5,6 +5,7 @@ mod call;
 mod constant;
 mod debug;
 mod function;
+mod function_attributes;
 mod instruction;
 mod lexer;
 mod locals;
@@ -29,6 +30,8 @@ struct Parser<'a, 'p> {
     /// Operands that wait for their node.
     stack: Vec<Value>,
     depth: usize,
+    /// During the skim, the keys of the metadata that has been named, with their places.
+    metadata_uses: Vec<(u64, u32)>,
     /// Tells the numbers of this input's metadata and attribute groups from those of others.
     namespace: u64,
 }

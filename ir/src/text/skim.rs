@@ -32,6 +32,7 @@ impl<'a> Module<'a> {
             globals: Globals::Growing(&mut module.globals, &mut input.names),
             stack: vec![],
             depth: 0,
+            metadata_uses: vec![],
             namespace,
         };
         while !parser.rest().is_empty() {
@@ -44,7 +45,12 @@ impl<'a> Module<'a> {
                     let key = parser.digits_from(1).map(|(number, _)| namespace | number & u64::from(u32::MAX));
                     let name = parser.raw_name()?;
                     parser.expect(b'=')?;
-                    if let Some(key) = key.filter(|_| is_program)
+                    if key.is_some_and(|key| !module.numbered_metadata.insert(key)) {
+                        return Err(Error::invalid(
+                            start.place(),
+                            format!("`!{}` is defined twice", name.escape_ascii()),
+                        ));
+                    } else if let Some(key) = key.filter(|_| is_program)
                         && let Some(node) = parser.debug_node()?
                     {
                         module.debug.nodes.insert(key, node);
@@ -84,8 +90,15 @@ impl<'a> Module<'a> {
                 _ => return Err(start.expected("a function, a global or another top-level item")),
             }
         }
+        parser.metadata_uses.into_iter().try_for_each(|(key, place)| module.require_metadata(key, place))?;
         module.sort_globals(input, first_constant);
         Ok(())
+    }
+
+    /// Metadata comes last, so this also finds a file that has been cut short of its kernels' annotations.
+    pub(super) fn require_metadata(&self, key: u64, place: u32) -> Result<()> {
+        let undefined = || Error::invalid(place, format!("`!{}` is not defined", key as u32));
+        self.numbered_metadata.contains(&key).then_some(()).ok_or_else(undefined)
     }
 
     /// Puts the input's globals in the order that bitcode has them in, so that both forms give the same output.
@@ -228,10 +241,15 @@ impl<'a> Parser<'a, '_> {
                 && self.eat_word("align")
             {
                 variable.align = self.alignment()?;
-            } else if !self.take_word().is_empty() && self.peek() == b'(' {
-                self.skip_bracketed(b'(', b')')?;
-            } else if self.peek() == b'"' {
+            } else if ["section", "partition", "code_model"].iter().any(|word| self.eat_word(word)) {
                 self.string()?;
+            } else if self.word() == b"comdat"
+                || self.word().starts_with(b"sanitize_")
+                || self.word().starts_with(b"no_sanitize_")
+            {
+                self.skip_word_and_arguments()?;
+            } else {
+                return Err(self.expected("a property of a variable, such as `align`"));
             }
         }
         self.function_attributes(|parser| parser.peek() != b'"' && parser.word() != b"align")?;

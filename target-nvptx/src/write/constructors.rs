@@ -23,11 +23,16 @@ pub(super) fn all(target: &Nvptx, declarations: &mut Declarations, out: &mut Vec
         let (entries, stamp) =
             (variable.initializer.map_or(&[][..], |entries| constants.operands(entries)), fingerprint(module));
         for (&entry, position) in entries.iter().zip(0..) {
-            let &[priority, function, ..] = constants.operands(entry) else { continue };
-            let Some(function) = constants.global_behind(function) else { continue };
-            let priority = constants.constant(priority).filter(|_| target.module.aliasee(function).is_some());
-            let priority =
-                priority.ok_or_else(|| Error::invalid(list.place, "each entry is a priority and a function"))?;
+            let malformed = || Error::invalid(list.place, "each entry is a priority and a function");
+            let (priority, function) = match *constants.operands(entry) {
+                [priority, function, ..] if constants.constant(function) != Some(0) => (priority, function),
+                _ if module.types.is_struct(constants[entry].ty) && module.types.length(constants[entry].ty) > 1 => {
+                    continue;
+                }
+                _ => return Err(malformed()),
+            };
+            let function = constants.global_behind(function).filter(|&function| module.aliasee(function).is_some());
+            let (priority, function) = constants.constant(priority).zip(function).ok_or_else(malformed)?;
             declarations.add(&[function], out)?;
             let function = target.names.global(function);
             out.text(".visible .const .align 8 .u64 __").text(word).text("_array_object_").text(function).text("_");
