@@ -48,7 +48,9 @@ impl Lowering<'_, '_> {
             let index = position.checked_sub(outputs.len()).filter(|&index| is_immediate[index] != 0)?;
             self.builder.graph().constant(values[index]).map(u64::cast_signed)
         };
-        let template = rewrite_template(source.bytes(operands[0]), &positions, number, node.place)?;
+        // Inlining repeats a statement, so its place in the input would not tell it from the others.
+        let unique = (self.global as u64) << 32 | u64::from(self.builder.graph().next().0);
+        let template = rewrite_template(source.bytes(operands[0]), &positions, number, unique, node.place)?;
         let head = [template, is_immediate].map(|bytes| self.builder.text(&bytes));
         let mut bare = Node::new(Op::InlineAsm, Type::VOID, node.place);
         bare.flags
@@ -117,6 +119,7 @@ fn rewrite_template(
     mut text: &[u8],
     positions: &[usize],
     constant: impl Fn(usize) -> Option<i64>,
+    unique: u64,
     place: u32,
 ) -> Result<Vec<u8>> {
     let mut template = vec![];
@@ -132,7 +135,7 @@ fn rewrite_template(
         let (number, modifier) = inner.split_once(':').unwrap_or((inner, ""));
         match (&*reference, number.parse().ok().and_then(|number: usize| positions.get(number))) {
             ("$", _) => template.text("$$"),
-            ("{:uid}", _) => template.number(place),
+            ("{:uid}", _) => template.number(unique),
             ("{:comment}", _) => template.text("//"),
             (_, Some(&position)) if matches!(modifier, "" | "c" | "r") => {
                 template.text("${").number(position).text("}")
