@@ -38,7 +38,6 @@ def : Rewrite<(hi (pair $a, $b)), (value $b)>;
 def : Rewrite<(pair (lo $x), (hi $x)), (value $x)>;
 def : Rewrite<(bswap i8:$x), (value $x)>;
 
-
 foreach op = [zext, sext] in {
   def : Rewrite<(setne (op i1:$p), 0), (value $p)>;
   def : Rewrite<(seteq (op i1:$p), 0), (not $p)>;

@@ -8,10 +8,11 @@ foreach type = [f32, f64] in
 // The upper half of a 128-bit sum or difference, through the carry flag. ptxas shares the lower half's addition.
 foreach op = [add, sub] in {
   defvar halves = (ins RegOrImm<i64>:$a0, RegOrImm<i64>:$b0, RegOrImm<i64>:$a1, RegOrImm<i64>:$b1);
-  def op#_high : Intrinsic<"", (outs i64:$d), halves>;
+  def op#_high : Intrinsic<"", (outs i64:$d), halves>, Means<(hi (i128 (op (pair $a0, $a1), (pair $b0, $b1))))>;
   defvar high = !cast<Node>(op # "_high");
-  def !toupper(op # "_HIGH") : Inst<(outs i64:$d, i64:$low), halves,
-                                    op # ".cc.u64 $low, $a0, $b0;\n\t" # op # "c.u64 $d, $a1, $b1;", (high $a0, $b0, $a1, $b1)>;
+  def !toupper(op # "_HIGH")
+      : Inst<(outs i64:$d, i64:$low), halves, op # ".cc.u64 $low, $a0, $b0;\n\t" # op # "c.u64 $d, $a1, $b1;",
+             (high $a0, $b0, $a1, $b1)>;
   def : Expand<(op i128:$a, $b), (pair (op (lo $a), (lo $b)), (high (lo $a), (lo $b), (hi $a), (hi $b)))>,
         Requires<[Ptx<43>]>;
   // Between constants, the carry is known.
