@@ -134,6 +134,9 @@ impl Expected {
         let mut changed = 0;
         for (at, bits) in self.memory.bits[..8 * BUFFER_BYTES].chunks(8).enumerate() {
             let (before, found) = (self.launch.buffer[at], buffer[at]);
+            if found == before && bits.iter().all(|bit| matches!(bit, Bit::Fresh)) {
+                continue;
+            }
             let wanted = bits.iter().zip(0..).fold(0, |byte, (bit, index)| match bit {
                 Bit::Known(set) => byte | u8::from(*set) << index,
                 Bit::Unknown => byte | found & 1 << index,

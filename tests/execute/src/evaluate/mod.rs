@@ -8,7 +8,7 @@ mod wide;
 
 use fastrand::Rng;
 use isel_ir::{Body, BodyReader, Environment, GlobalKind, Graph, Module, Passing, Types, Value};
-use isel_nodes::{Op, Type};
+use isel_nodes::{Flags, Op, Type};
 
 use crate::{BUFFER_BYTES, Launch, Machine, THREADS};
 pub use memory::Expected;
@@ -114,7 +114,8 @@ impl<'a> Evaluator<'a> {
         }
         let frame = Frame { graph: &self.module.constants, values: vec![], rest: 0 };
         for (index, variable) in variables.into_iter().enumerate() {
-            if let Some(value) = variable.and_then(|variable| variable.initializer) {
+            let is_defined = |&value: &Value| !frame.graph[value].flags.contains(Flags::UNDEFINED);
+            if let Some(value) = variable.and_then(|variable| variable.initializer).filter(is_defined) {
                 let lanes = self.operand(&frame, value)?;
                 self.memory.store(self.types, self.addresses[index], frame.graph[value].ty, &lanes);
             }
@@ -212,6 +213,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn operands(&self, frame: &Frame, value: Value) -> Result<Vec<Lanes>, Stop> {
-        frame.graph.operands(value).iter().map(|&operand| self.operand(frame, operand)).collect()
+        // The first operand of these is only a type.
+let skipped = usize::from(matches!(frame.graph[value].op, Op::Gep | Op::Alloca));
+let values = frame.graph.operands(value)[skipped..].iter().map(|&operand| self.operand(frame, operand));
+std::iter::repeat_with(|| Ok(vec![])).take(skipped).chain(values).collect()
     }
 }
