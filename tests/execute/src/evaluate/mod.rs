@@ -214,8 +214,8 @@ impl<'a> Evaluator<'a> {
 
     fn operands(&self, frame: &Frame, value: Value) -> Result<Vec<Lanes>, Stop> {
         // The first operand of these is only a type.
-let skipped = usize::from(matches!(frame.graph[value].op, Op::Gep | Op::Alloca));
-let values = frame.graph.operands(value)[skipped..].iter().map(|&operand| self.operand(frame, operand));
-std::iter::repeat_with(|| Ok(vec![])).take(skipped).chain(values).collect()
+        let skipped = usize::from(matches!(frame.graph[value].op, Op::Gep | Op::Alloca));
+        let values = frame.graph.operands(value)[skipped..].iter().map(|&operand| self.operand(frame, operand));
+        std::iter::repeat_with(|| Ok(vec![])).take(skipped).chain(values).collect()
     }
 }

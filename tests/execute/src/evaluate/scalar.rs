@@ -118,7 +118,7 @@ impl Operation {
             Op::Significand => value(double().frexp(&mut exponent)),
             Op::Exponent => {
                 let _ = double().frexp(&mut exponent);
-                return reals[0].is_finite().then(|| Wide::new(self.ty.bits(), i128::from(exponent) as u128));
+                return reals[0].is_finite().then(|| Wide::new(32, exponent as u32).resize(self.ty.bits(), true));
             }
             Op::Fraction => if reals[0].is_infinite() { 0.0 } else { reals[0].fract() }.copysign(reals[0]),
             Op::Canonicalize => reals[0],
