@@ -25,8 +25,8 @@ pub const STRIDE: usize = 2048;
 /// Where the bytes start that all threads update.
 pub const COMMON: usize = THREADS * STRIDE;
 const BUFFER_BYTES: usize = COMMON + 96;
-/// An executor gives up after so many instructions.
-const MAX_STEPS: usize = 3_000_000;
+/// An executor gives up after so many instructions of one thread.
+const MAX_STEPS: usize = 2_000_000;
 
 /// What a kernel starts with.
 #[derive(Clone, Debug)]

@@ -47,11 +47,8 @@ pub fn programs() -> impl Strategy<Value = Program> {
             |(seed, variables, parameters, entry, blocks)| Function { seed, variables, parameters, entry, blocks },
         )
     };
-    (seed(), vec(function(2, 2), 0..3), function(8, 8)).prop_map(|(seed, helpers, kernel)| Program {
-        seed,
-        helpers,
-        kernel,
-    })
+    (seed(), vec(function(2, 2), 0..3), prop_oneof![15 => function(8, 8), 1 => function(30, 24)])
+        .prop_map(|(seed, helpers, kernel)| Program { seed, helpers, kernel })
 }
 
 fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {

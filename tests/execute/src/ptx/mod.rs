@@ -48,7 +48,7 @@ pub fn run(text: &str, launch: &Launch) -> Result<Vec<u8>, String> {
         Thread { index, functions: &functions, frame, callers: vec![], carry: false, has_ended: false }
     };
     let mut threads: Vec<Thread> = (0..launch.threads).map(start).collect();
-    for _ in 0..MAX_STEPS / launch.threads {
+    for _ in 0..MAX_STEPS {
         for thread in &mut threads {
             let instruction = thread.frame.function.code.get(thread.frame.next).ok_or("the code has no end")?;
             thread.frame.next += 1;

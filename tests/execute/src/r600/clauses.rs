@@ -78,7 +78,7 @@ impl Wavefront {
             }
         }
         require!(states.iter().all(|state| state.queue.is_empty()), "a clause leaves a value in the queue");
-        self.steps += words.len() * self.registers.len();
+        self.steps += words.len();
         Ok(failed)
     }
 

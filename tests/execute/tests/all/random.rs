@@ -20,7 +20,14 @@ struct Tally {
 fn run(machines: &[Machine], quick: u32) {
     let cases = setting("ISEL_PROGRAMS").map_or(quick, |count| count as u32);
     let rng_seed = RngSeed::Fixed(setting("ISEL_SEED").unwrap_or(1));
-    let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 2000, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 2000,
+        max_shrink_time: 30_000,
+        ..Config::default()
+    };
     let machine = |seed: u64| &machines[seed as usize % machines.len()];
     let tally = RefCell::new(Tally::default());
     let result = TestRunner::new(config).run(&programs(), |program| {
