@@ -278,7 +278,9 @@ impl Generator<'_> {
         let (ty, space, size) = (lane.vector(lanes), self.space(true), lane.bits() as usize / 8);
         let (base, mask, value) =
             (self.address(space, 4 * size, size, depth), self.of(Type::I1.vector(lanes), 1), self.of(ty, 0));
-        let (load, store) = self.pick(&[("load", "store"), ("gather", "scatter"), ("expandload", "compressstore")]);
+        // LLVM has the last two only for generic pointers.
+        let kinds = [("load", "store"), ("gather", "scatter"), ("expandload", "compressstore")];
+        let (load, store) = self.pick(&kinds[..if space == 0 { 3 } else { 2 }]);
         let mut address = base.clone();
         if load == "gather" {
             let indices = self.below(Type::I32.vector(lanes), 4, 0);
