@@ -1,8 +1,10 @@
 //! Tests that execute the compiler's output. They are one binary, which links once.
 
 mod effects;
+mod exponents;
 mod files;
 mod gpu;
+mod integers;
 mod patterns;
 mod random;
 
