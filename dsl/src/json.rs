@@ -6,19 +6,22 @@ use rustc_hash::FxHashMap;
 
 use crate::records::Record;
 use crate::value::Type;
-use crate::{Bit, DagItem, Records, Sources, Symbol, Value};
+use crate::{Bit, DagItem, Records, Sources, Span, Symbol, Value};
 
 /// The output is handed on in pieces of about this size.
 const PIECE: usize = 1 << 16;
 
 impl Records {
-    /// Writes every record, in order of name.
+    /// Writes every record, in order of definition.
     pub fn write_json(&self, sources: &Sources, out: &mut dyn Write) -> io::Result<()> {
-        let mut json = Json { records: self, out: Vec::with_capacity(2 * PIECE), printable: String::new() };
-        let mut sorted: Vec<&Record> = self.all.iter().collect();
-        sorted.sort_unstable_by_key(|record| self.text(record.name));
+        let (names, places) = (Quoted::new(self), FxHashMap::default());
+        let mut json =
+            Json { records: self, names, places, out: Vec::with_capacity(2 * PIECE), printable: String::new() };
+        let mut sorted: Vec<(&str, &Record)> = self.all.iter().map(|record| (self.text(record.name), record)).collect();
+        // The names of related records are mostly in order already.
+        sorted.sort_by_key(|entry| entry.0);
         let mut instances: FxHashMap<Symbol, Vec<Symbol>> = FxHashMap::default();
-        for record in &sorted {
+        for (_, record) in &sorted {
             record.classes.iter().for_each(|&class| instances.entry(class).or_default().push(record.name));
         }
         let mut classes = self.classes.clone();
@@ -28,7 +31,7 @@ impl Records {
             json.name(class).raw(":").names(instances.get(&class).into_iter().flatten().copied());
         });
         json.raw(r#"},"!tablegen_json_version":1"#);
-        for record in sorted {
+        for record in &self.all {
             json.raw(",").record(record, sources);
             if json.out.len() >= PIECE {
                 out.write_all(&json.out)?;
@@ -39,8 +42,32 @@ impl Records {
     }
 }
 
+/// Each name as a JSON string, made once and kept close together.
+struct Quoted {
+    text: Vec<u8>,
+    /// Where each starts, and where the last ends.
+    starts: Vec<usize>,
+}
+
+impl Quoted {
+    fn new(records: &Records) -> Quoted {
+        let (mut text, mut starts) = (vec![], vec![0]);
+        for name in records.names.iter() {
+            quote(name, &mut text);
+            starts.push(text.len());
+        }
+        Quoted { text, starts }
+    }
+}
+
+fn quote(text: &str, out: &mut Vec<u8>) {
+    serde_json::to_writer(out, text).expect("a string can be written to memory");
+}
+
 struct Json<'a> {
     records: &'a Records,
+    names: Quoted,
+    places: FxHashMap<Span, Vec<u8>>,
     out: Vec<u8>,
     printable: String,
 }
@@ -53,7 +80,7 @@ impl Json<'_> {
     }
 
     fn string(&mut self, text: &str) -> &mut Self {
-        serde_json::to_writer(&mut self.out, text).expect("a string can be written to memory");
+        quote(text, &mut self.out);
         self
     }
 
@@ -61,15 +88,19 @@ impl Json<'_> {
         self.raw(itoa::Buffer::new().format(number))
     }
 
+    #[inline]
     fn name(&mut self, name: Symbol) -> &mut Self {
-        self.string(self.records.text(name))
+        let Quoted { text, starts } = &self.names;
+        self.out.extend_from_slice(&text[starts[name.index()]..starts[name.index() + 1]]);
+        self
     }
 
-    /// The name of a field or a class, which is a word and so needs no escapes.
-    #[inline]
-    fn word(&mut self, name: Symbol) -> &mut Self {
-        let text = self.records.text(name);
-        self.raw("\"").raw(text).raw("\"")
+    fn place(&mut self, span: Span, sources: &Sources) {
+        let place = self.places.entry(span).or_default();
+        if place.is_empty() {
+            quote(&sources.place(span), place);
+        }
+        self.out.extend_from_slice(place);
     }
 
     fn each<T>(&mut self, items: impl IntoIterator<Item = T>, write: impl Fn(&mut Self, T)) -> &mut Self {
@@ -89,11 +120,11 @@ impl Json<'_> {
     fn record(&mut self, record: &Record, sources: &Sources) {
         self.name(record.name).raw(r#":{"!anonymous":"#).raw(if record.is_anonymous { "true" } else { "false" });
         self.raw(r#","!fields":"#).names(record.fields.iter().filter(|field| field.is_marked).map(|field| field.name));
-        self.raw(r#","!locs":["#).each(&record.trail, |json, &span| _ = json.string(&sources.place(span)));
+        self.raw(r#","!locs":["#).each(&record.trail, |json, &span| json.place(span, sources));
         self.raw(r#"],"!name":"#).name(record.name);
-        self.raw(r#","!superclasses":["#).each(&record.classes, |json, &class| _ = json.word(class)).raw("]");
+        self.raw(r#","!superclasses":["#).each(&record.classes, |json, &class| _ = json.name(class)).raw("]");
         for field in &record.fields {
-            self.raw(",").word(field.name).raw(":");
+            self.raw(",").name(field.name).raw(":");
             match (&field.value, &field.ty) {
                 (Value::Bits(bits), Type::Bit) => self.bit(bits[0], record),
                 (Value::Bits(bits), _) => _ = self.raw("[").each(&**bits, |json, &bit| json.bit(bit, record)).raw("]"),
@@ -108,12 +139,12 @@ impl Json<'_> {
             Bit::Known(set) => self.raw(if set { "1" } else { "0" }),
             Bit::Unset => self.raw("null"),
             Bit::Field(name, _) if record.fields.iter().any(|field| field.name == name && field.ty == Type::Bit) => {
-                self.raw(r#"{"kind":"var","printable":"#).word(name).raw(r#","var":"#).word(name).raw("}")
+                self.raw(r#"{"kind":"var","printable":"#).name(name).raw(r#","var":"#).name(name).raw("}")
             }
             Bit::Field(name, index) => {
                 let text = self.records.text(name);
                 self.raw(r#"{"index":"#).number(index.into()).raw(r#","kind":"varbit","printable":""#).raw(text);
-                self.raw("{").number(index.into()).raw(r#"}","var":"#).word(name).raw("}")
+                self.raw("{").number(index.into()).raw(r#"}","var":"#).name(name).raw("}")
             }
         };
     }
@@ -126,11 +157,8 @@ impl Json<'_> {
             Value::Bits(bits) => self.raw("[").each(&**bits, |json, &bit| json.bit(bit, record)).raw("]"),
             Value::List(items) => self.raw("[").each(&**items, |json, item| json.value(item, record)).raw("]"),
             Value::Record(id) => {
-                self.raw(r#"{"def":"#);
-                let start = self.out.len();
-                let end = self.name(self.records.all[id.0 as usize].name).out.len();
-                self.raw(r#","kind":"def","printable":"#).out.extend_from_within(start..end);
-                self.raw("}")
+                let name = self.records.all[id.0 as usize].name;
+                self.raw(r#"{"def":"#).name(name).raw(r#","kind":"def","printable":"#).name(name).raw("}")
             }
             Value::Dag(dag) => {
                 self.raw(r#"{"args":["#).each(&dag.arguments, |json, item| json.argument(item, record));

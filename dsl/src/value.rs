@@ -12,6 +12,12 @@ use crate::Span;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Symbol(u32);
 
+impl Symbol {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Names(IndexSet<Arc<str>, FxBuildHasher>);
 
@@ -25,7 +31,13 @@ impl Names {
     }
 
     pub fn text(&self, symbol: Symbol) -> &Arc<str> {
-        &self.0[symbol.0 as usize]
+        &self.0[symbol.index()]
+    }
+
+    /// In the order of their symbols.
+    #[cfg(feature = "json")]
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|text| &**text)
     }
 }
 

@@ -20,21 +20,34 @@ pub(super) fn check_size(size: u64, limit: usize, span: Span) -> Result<()> {
 impl<'a> Evaluator<'a> {
     pub(super) fn typed(&mut self, expr: &'a Expr, scope: &Scope<'a>, ty: &Type) -> Result<Value> {
         let value = self.value(expr, scope)?;
-        if self.has_type(&value, ty) { Ok(value) } else { self.convert(value, ty, expr.span) }
+        // A list that is only passed on has had its items checked.
+        let is_checked = matches!(value, Value::List(_)) && scope.declared_type(expr) == Some(ty);
+        if is_checked || self.has_type(&value, ty) { Ok(value) } else { self.convert(value, ty, expr.span) }
     }
 
     pub(super) fn int(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<i64> {
-        let value = self.value(expr, scope)?;
-        self.number(&value, expr.span)
+        match self.value(expr, scope)? {
+            Value::Int(number) => Ok(number),
+            other => self.number(&other, expr.span),
+        }
     }
 
+    /// Half of all expressions are literals and names that have their values, which take no call.
+    #[inline]
     pub(super) fn value(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
         match &expr.kind {
             ExprKind::Literal(value) => Ok(value.clone()),
+            ExprKind::Name(symbol) if let Some(known) = scope.known(*symbol, expr) => Ok(known.clone()),
+            _ => self.computed(expr, scope),
+        }
+    }
+
+    #[inline(never)]
+    fn computed(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
+        match &expr.kind {
             ExprKind::Name(symbol) if expr.home.get() == Home::Global => {
                 self.global(*symbol, expr.span, std::iter::empty())
             }
-            ExprKind::Name(symbol) if let Some(known) = scope.known(*symbol, expr) => Ok(known.clone()),
             ExprKind::Name(symbol) => self.nested(expr.span, |this| this.look_up(*symbol, expr, scope)),
             ExprKind::Member(base, name)
                 if let ExprKind::Name(symbol) = base.kind

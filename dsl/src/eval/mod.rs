@@ -14,12 +14,13 @@ mod typing;
 
 use std::rc::Rc;
 
+use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
 use crate::ast::{Binding, Body, Declaration, Parent, Statement};
 use crate::value::Type;
 use crate::{Diagnostic, Diagnostics, RecordId, Records, Result, Sources, Span, Symbol, Value, limits};
-use record::Draft;
+use record::{Draft, Instance};
 use scope::Scope;
 
 /// If there are mistakes, the records are those that could be made.
@@ -45,7 +46,8 @@ pub(crate) fn evaluate(
         multiclasses: Default::default(),
         globals: Default::default(),
         instances: Default::default(),
-        drafts: Default::default(),
+        drafts: vec![],
+        spare_drafts: vec![],
         open_sets: vec![],
         anonymous_count: 0,
         depth: 0,
@@ -74,9 +76,11 @@ struct Evaluator<'a> {
     multiclasses: FxHashMap<Symbol, Rc<Multiclass<'a>>>,
     globals: FxHashMap<Symbol, Value>,
     /// `Class<arguments>` gives the same record each time.
-    instances: FxHashMap<(Symbol, Few<Option<Value>>), RecordId>,
+    instances: HashTable<Instance>,
     /// The records that are being built, innermost last.
     drafts: Vec<Draft<'a>>,
+    /// Those of finished records, for their memory.
+    spare_drafts: Vec<Draft<'a>>,
     /// The members so far of each enclosing `defset`.
     open_sets: Vec<Vec<Value>>,
     anonymous_count: usize,
@@ -146,19 +150,25 @@ impl Evaluator<'_> {
     #[inline]
     fn spend(&mut self, span: Span) -> Result<()> {
         self.steps += 1;
+        if self.steps > limits::STEPS { Err(self.runaway(span)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn runaway(&mut self, span: Span) -> Diagnostic {
         if self.steps > limits::STEPS {
-            return Err(Diagnostic::new(span, format!("evaluation takes more than {} steps", limits::STEPS)));
+            return Diagnostic::new(span, format!("evaluation takes more than {} steps", limits::STEPS));
         }
-        Ok(())
+        // Going on would reach the limit again by every other way down.
+        self.steps = limits::STEPS + 1;
+        Diagnostic::new(span, format!("evaluation recurses more than {} deep", limits::RECURSION))
     }
 
     /// Runs a step that a description can make recursive.
+    #[inline]
     fn nested<T>(&mut self, span: Span, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.spend(span)?;
         if self.depth >= limits::RECURSION {
-            // Going on would reach the limit again by every other way down.
-            self.steps = limits::STEPS + 1;
-            return Err(Diagnostic::new(span, format!("evaluation recurses more than {} deep", limits::RECURSION)));
+            return Err(self.runaway(span));
         }
         self.depth += 1;
         let result = step(self);

@@ -1,6 +1,9 @@
 //! Builds one record from its classes, `let`s and body.
 
 use std::cell::OnceCell;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::scope::{Entry, Lazy, Scope};
 use super::{Class, Context, Evaluator, Few, Lets};
@@ -25,6 +28,14 @@ enum Pending<'a> {
     Written(Option<(&'a Expr, Scope<'a>)>, Lets<'a>),
     Evaluating,
     Done,
+}
+
+/// The record of a class with some arguments. The hash is kept, since it takes a walk through all of them.
+pub(super) struct Instance {
+    hash: u64,
+    class: Symbol,
+    arguments: Box<[Option<Value>]>,
+    record: RecordId,
 }
 
 /// For each parameter, the argument that the caller gave, and its value if that is known already.
@@ -68,12 +79,16 @@ impl<'a> Evaluator<'a> {
     pub(super) fn instance(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<RecordId> {
         let class = self.class(parent.name)?;
         let mut arguments = self.pair(class.parameters, class.span, parent)?;
-        let key = (parent.name.symbol, self.settle_arguments(class.parameters, &mut arguments, caller)?);
-        if let Some(&id) = self.instances.get(&key) {
-            return Ok(id);
+        let values = self.settle_arguments(class.parameters, &mut arguments, caller)?;
+        let hash = FxBuildHasher.hash_one((parent.name.symbol, &values));
+        let is_same =
+            |known: &Instance| known.hash == hash && known.class == parent.name.symbol && *known.arguments == *values;
+        if let Some(known) = self.instances.find(hash, is_same) {
+            return Ok(known.record);
         }
         let id = self.create(None, vec![parent.span])?;
-        self.instances.insert(key, id);
+        let instance = Instance { hash, class: parent.name.symbol, arguments: values.into_boxed_slice(), record: id };
+        self.instances.insert_unique(hash, instance, |known| known.hash);
         self.build(id, true, |this| this.apply_class(&class, parent, arguments, caller))
     }
 
@@ -99,9 +114,15 @@ impl<'a> Evaluator<'a> {
         is_instance: bool,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<RecordId> {
-        self.drafts.push(Draft { record: id, is_instance, fields: vec![], arguments: vec![], checks: vec![] });
+        let fresh = || Draft { record: id, is_instance, fields: vec![], arguments: vec![], checks: vec![] };
+        self.drafts.push(Draft { record: id, is_instance, ..self.spare_drafts.pop().unwrap_or_else(fresh) });
         let result = write(self).and_then(|()| self.finish(id));
-        self.drafts.pop();
+        if let Some(mut draft) = self.drafts.pop() {
+            draft.fields.clear();
+            draft.arguments.clear();
+            draft.checks.clear();
+            self.spare_drafts.push(draft);
+        }
         result.map(|()| id).map_err(|error| error.within(&self.record(id).trail))
     }
 
@@ -112,11 +133,13 @@ impl<'a> Evaluator<'a> {
         for index in 0..self.record(id).fields.len() {
             self.settle(id, index)?;
         }
-        for scope in std::mem::take(&mut self.current().1.arguments) {
-            if let Some(Entry::Lazy(_, argument)) = scope.innermost() {
+        let arguments = std::mem::take(&mut self.current().1.arguments);
+        for scope in &arguments {
+            if let Some(Entry::Lazy(_, argument)) = scope.innermost().filter(|entry| entry.is_pending()) {
                 self.force(argument)?;
             }
         }
+        self.current().1.arguments = arguments;
         Ok(())
     }
 
@@ -222,7 +245,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<()> {
         let (record, draft) = self.current();
         record.fields.reserve_exact(class.fields.len().saturating_sub(record.fields.len()));
-        draft.fields.reserve(class.fields.len());
+        record.classes.reserve(class.lineage.len());
         let (id, name) = (draft.record, record.name);
         let name = Value::String(self.records.names.text(name).clone());
         let scope = class.context.scope.with(Entry::Value(self.name_symbol, name));
@@ -280,6 +303,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn field_index(&self, id: RecordId, name: Symbol, span: Span) -> Result<usize> {
         let names = || self.record(id).fields.iter().map(|field| field.name);
         names().position(|known| known == name).ok_or_else(|| self.unknown("field", name, span, names()))

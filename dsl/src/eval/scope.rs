@@ -29,6 +29,12 @@ pub(super) struct Lazy<'a> {
     pub value: OnceCell<Value>,
 }
 
+impl Entry<'_> {
+    pub fn is_pending(&self) -> bool {
+        matches!(self, Entry::Lazy(_, lazy) if lazy.value.get().is_none())
+    }
+}
+
 impl<'a> Scope<'a> {
     pub fn with(&self, entry: Entry<'a>) -> Scope<'a> {
         Scope(Some(Rc::new((entry, self.clone()))))
@@ -51,6 +57,13 @@ impl<'a> Scope<'a> {
             Entry::Lazy(_, lazy) => lazy.value.get(),
             Entry::Fields(_) => None,
         }
+    }
+
+    /// The type of a name that is a template argument.
+    #[inline]
+    pub fn declared_type(&self, expr: &Expr) -> Option<&'a Type> {
+        let ExprKind::Name(symbol) = expr.kind else { return None };
+        if let Entry::Lazy(_, lazy) = self.find(symbol, expr.home.get())? { lazy.ty } else { None }
     }
 
     pub fn innermost(&self) -> Option<&Entry<'a>> {

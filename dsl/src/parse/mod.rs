@@ -76,7 +76,12 @@ impl Parser<'_> {
         pairs: impl Iterator<Item = Pair<'p>>,
         read: impl Fn(&mut Self, Pair<'p>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        pairs.map(|pair| read(self, pair)).collect()
+        // Most lists are short, and would leave most of a vector's first allocation unused.
+        let mut items = Vec::with_capacity(pairs.size_hint().0);
+        for pair in pairs {
+            items.push(read(self, pair)?);
+        }
+        Ok(items)
     }
 
     fn statements(&mut self, pairs: Pairs<Rule>) -> Vec<Statement> {
@@ -148,8 +153,9 @@ impl Parser<'_> {
     }
 
     fn body(&mut self, mut parts: Children) -> Result<Body> {
-        let mut body = Body { parents: self.parents(parts.take())?, items: vec![] };
-        for pair in parts.take().into_inner() {
+        let (parents, items) = (self.parents(parts.take())?, parts.take().into_inner());
+        let mut body = Body { parents, items: Vec::with_capacity(items.len()) };
+        for pair in items {
             body.items.push(match pair.as_rule() {
                 Rule::binding => Item::Let(self.binding(pair)?),
                 Rule::declaration => Item::Field(self.declaration(pair)?),
@@ -284,9 +290,9 @@ impl Parser<'_> {
             ),
             Rule::bits => ExprKind::Bits(self.each(pair.into_inner(), Self::value)?),
             Rule::list => {
-                let mut parts = children(pair);
-                let items = self.each(std::iter::from_fn(|| parts.optional(Rule::value)), Self::value)?;
-                ExprKind::List(items, parts.0.next().map(|pair| self.type_name(pair)).transpose()?)
+                let mut parts = pair.into_inner();
+                let ty = if text.ends_with('>') { parts.next_back() } else { None };
+                ExprKind::List(self.each(parts, Self::value)?, ty.map(|pair| self.type_name(pair)).transpose()?)
             }
             Rule::dag => ExprKind::Dag(self.each(pair.into_inner(), Self::dag_item)?),
             Rule::cond => self.operator("cond", span, children(pair))?,
