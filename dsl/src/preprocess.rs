@@ -208,7 +208,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_line(&mut self) {
-        let end = self.rest().find('\n').map_or(self.text.len(), |length| self.at + length);
+        let end = self.rest().find(['\r', '\n']).map_or(self.text.len(), |length| self.at + length);
         self.blank(self.at..end);
         self.at = end;
     }
@@ -221,7 +221,7 @@ impl<'a> Scanner<'a> {
                 [b'/', b'/', ..] => self.skip_line(),
                 [b'/', b'*', ..] => self.block_comment()?,
                 [byte, ..] if byte.is_ascii_whitespace() => {
-                    ended_line |= *byte == b'\n';
+                    ended_line |= matches!(byte, b'\r' | b'\n');
                     self.at += 1;
                 }
                 _ => return Ok(ended_line),
