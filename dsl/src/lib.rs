@@ -89,6 +89,7 @@ pub fn load_partly(
         let (mut records, mut in_syntax) = (Records::default(), Diagnostics::default());
         preprocess::check_defines(options)?;
         let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
+        grow_heap(sources.files.iter().map(|file| file.text.len()).sum());
         let statements = parse::parse(&unit, &mut records.names, &mut in_syntax);
         let (records, mistakes) = eval::evaluate(&statements, records, sources);
         index.into_iter().for_each(|index| *index = Index::new(&unit, &statements, &records));
@@ -117,4 +118,12 @@ fn on_large_stack<T: Send>(
         let thread = thread.map_err(|cause| Diagnostic::without_place(format!("cannot start a thread: {cause}")))?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// glibc grows a thread's heap by one system call for each page, a twentieth of the whole time. It never takes that
+/// back, so asking for the likely total in large pieces, which are not touched, saves nearly all of those calls.
+fn grow_heap(source_bytes: usize) {
+    const PIECE: usize = 120 << 10;
+    let pieces = (source_bytes.saturating_mul(24) / PIECE).min(500);
+    std::hint::black_box((0..pieces).map(|_| Vec::<u8>::with_capacity(PIECE)).collect::<Vec<_>>());
 }

@@ -56,6 +56,10 @@ impl<'a> Preprocessor<'a> {
         if let Some(text) = file.text.strip_prefix('\u{feff}') {
             file.text = text.to_owned();
         }
+        // A carriage return on its own ends a line too.
+        if file.text.contains('\r') {
+            file.text = file.text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
+        }
         let (text, path) = (file.text.clone(), file.path.clone());
         let id = self.sources.add(file);
         let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
@@ -208,7 +212,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_line(&mut self) {
-        let end = self.rest().find(['\r', '\n']).map_or(self.text.len(), |length| self.at + length);
+        let end = self.rest().find('\n').map_or(self.text.len(), |length| self.at + length);
         self.blank(self.at..end);
         self.at = end;
     }
@@ -221,7 +225,7 @@ impl<'a> Scanner<'a> {
                 [b'/', b'/', ..] => self.skip_line(),
                 [b'/', b'*', ..] => self.block_comment()?,
                 [byte, ..] if byte.is_ascii_whitespace() => {
-                    ended_line |= matches!(byte, b'\r' | b'\n');
+                    ended_line |= *byte == b'\n';
                     self.at += 1;
                 }
                 _ => return Ok(ended_line),

@@ -172,3 +172,9 @@ fn every_beginning_of_a_file_ends_in_records_or_a_few_errors() {
         assert!(message.matches("error").count() <= 3, "{message}");
     }
 }
+
+#[test]
+fn a_carriage_return_ends_a_line() {
+    assert_eq!(field("// one\r#ifndef A\rdef X { int v = 1; }\r\n#endif\r", "X", "v"), "1");
+    assert!(error("// one\r\r\ndef X : Y;").contains("test.td:3:9"));
+}

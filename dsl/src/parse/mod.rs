@@ -59,8 +59,8 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn span(&self, pair: &Pair) -> Span {
-        let start = pair.as_span().start();
-        Span::new(self.unit.file, start..start + pair.as_str().trim_end().len())
+        let whole = pair.as_span();
+        Span::new(self.unit.file, whole.start()..whole.start() + whole.as_str().trim_ascii_end().len())
     }
 
     fn name(&mut self, pair: Pair) -> Result<Name> {

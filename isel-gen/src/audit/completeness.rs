@@ -133,6 +133,10 @@ impl Audit<'_> {
                 }
             }
         }
+        if self.target.classes.is_empty() && !gaps.is_empty() {
+            let help = "start with `include \"prelude.td\"` and `def Word : RegisterClass<\"r\", [i32]>;`";
+            return errors.push(Diagnostic::without_place("this description defines no register class").help(help));
+        }
         // Operations that lack the same types on the same chips share a message.
         let mut by_op: BTreeMap<(Op, Chips, Option<Type>), Vec<Vec<Type>>> = BTreeMap::new();
         for ((op, types), chips) in gaps {

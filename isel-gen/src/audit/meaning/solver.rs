@@ -205,6 +205,8 @@ impl Query<'_> {
         let float = |bits| self.float_format("to_fp", ty, &[self.constant(ty.bits(), bits)]);
         let within =
             self.indexed(if signed { "fp.to_sbv" } else { "fp.to_ubv" }, &[width], &[self.context.atom("RTZ"), x]);
+        // z3 has no conversion to a sign bit alone.
+        let within = if signed && width == 1 { self.constant(1, 0) } else { within };
         let cases = [
             (self.call("fp.leq", &[x, float(floor)]), least),
             (self.call("fp.geq", &[x, float(limit)]), most),
