@@ -9,7 +9,7 @@ use crate::table::{printable, shortened};
 
 /// How many of a line's unused rules are named, and how much of a pattern stands for a name.
 const NAMED: usize = 3;
-const PATTERN: usize = 60;
+const PATTERN: usize = 48;
 
 pub struct Coverage<'a> {
     described: &'a Described,
@@ -59,8 +59,8 @@ impl<'a> Coverage<'a> {
 
     fn name(&self, rule: usize) -> String {
         let def = self.described.def(rule);
-        let source = ["Source", "Asm"].into_iter().find_map(|name| def.field(name));
-        let pattern = || source.map(|source| shortened(&def.records.readable(source.0), PATTERN));
-        self.described.label(rule).or_else(pattern).unwrap_or_else(|| def.name().into())
+        let part = |name| def.field(name).map(|field| shortened(&self.described.readable(field.0), PATTERN));
+        let pattern = || Some(format!("{} -> {}", part("Source").or(part("Pattern"))?, part("Result").or(part("Asm"))?));
+        self.described.label(rule).or_else(pattern).or_else(|| part("Asm")).unwrap_or_else(|| def.name().into())
     }
 }

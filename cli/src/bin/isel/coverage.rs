@@ -1,13 +1,12 @@
 //! `isel coverage`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use isel_workbench::Coverage;
 
 use crate::flags::Flags;
-use crate::report::Failure;
+use crate::report::{self, Failure, Format};
 use crate::{arguments, builtin, files};
 
 #[derive(clap::Args)]
@@ -34,7 +33,7 @@ struct Run {
     flags: Flags,
 }
 
-pub fn run(Arguments { inputs, runs, all, flags }: &Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { inputs, runs, all, flags }: &Arguments, format: Format) -> Result<(), Failure> {
     let (inputs, runs) =
         (files::within(inputs, &["ll", "bc"])?, runs.as_deref().map(read_runs).transpose()?.unwrap_or_default());
     let alone = inputs.iter().map(|input| (flags, std::slice::from_ref(input)));
@@ -44,7 +43,7 @@ pub fn run(Arguments { inputs, runs, all, flags }: &Arguments) -> Result<(), Fai
         let (traces, error) = flags.trace(inputs)?;
         if let Some(error) = error {
             let cause = error.message().lines().next().unwrap_or_default();
-            let _ = writeln!(std::io::stderr(), "note: {} is refused: {cause}", inputs[0].display());
+            report::note(&format!("{} is refused: {cause}", inputs[0].display()), format);
             refused += 1;
         }
         for (target, coverage) in targets.iter().zip(&mut coverages) {

@@ -82,7 +82,7 @@ fn run(action: &Action, format: Format) -> Result<(), Failure> {
     match action {
         Action::Compile(arguments) => compile::run(arguments),
         Action::Explain(arguments) => explain::run(arguments),
-        Action::Coverage(arguments) => coverage::run(arguments),
+        Action::Coverage(arguments) => coverage::run(arguments, format),
         Action::Targets { chip } => targets::run(chip.as_deref()),
         Action::Check(description) => check::run(description, format),
         Action::Verify(arguments) => verify::run(arguments, format),

@@ -93,13 +93,19 @@ impl Failure {
 /// Shows what the `dump` statements said.
 pub fn dumps(sources: &Sources, format: Format) {
     for (span, text) in &sources.dumps {
-        let mut line = format!("{}: note: {text}", sources.place(*span));
-        if format == Format::Json {
-            line = object("note", text, vec![place(*span, "", sources)], vec![], line).to_string();
-        }
-        // A note that cannot be shown is no reason to fail.
-        let _ = writeln!(std::io::stderr(), "{line}");
+        note_at(&format!("{}: ", sources.place(*span)), vec![place(*span, "", sources)], text, format);
     }
+}
+
+pub fn note(text: &str, format: Format) {
+    note_at("", vec![], text, format);
+}
+
+fn note_at(prefix: &str, places: Vec<Value>, text: &str, format: Format) {
+    let line = format!("{prefix}note: {text}");
+    let line = if format == Format::Json { object("note", text, places, vec![], line).to_string() } else { line };
+    // A note that cannot be shown is no reason to fail.
+    let _ = writeln!(std::io::stderr(), "{line}");
 }
 
 fn object(severity: &str, message: &str, places: Vec<Value>, notes: Vec<&str>, rendered: String) -> Value {
