@@ -61,3 +61,11 @@ fn json_messages_give_each_mistake_with_its_places() {
         serde_json::json!({ "file": "test.td", "label": "", "line": 2, "column": 17, "end_line": 2, "end_column": 20 });
     assert_eq!(objects[1]["places"][0], place);
 }
+
+#[test]
+fn our_descriptions_are_formatted() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_isel"));
+    command.args(["fmt", "--check", "isel-gen/prelude", "target-nvptx", "target-r600", "target-tutorial"]);
+    let output = command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -28,7 +28,7 @@ impl Records {
                 let arguments: Vec<String> = dag.arguments.iter().map(item).collect();
                 format!("({})", format!("{} {}", item(&dag.operator), arguments.join(", ")).trim_end())
             }
-            Value::Record(id) if self.get(*id).is_anonymous() => {
+            Value::Record(id) if self.get(*id).has_no_name() => {
                 let def = self.get(*id);
                 let values: Vec<&Value> = def.field_names().filter_map(|name| Some(def.field(name)?.0)).collect();
                 let shown = if depth == 0 { 0 } else { values.len() };
@@ -43,6 +43,11 @@ impl Records {
 }
 
 impl<'a> Def<'a> {
+    /// Whether it is anonymous, or is named after a `defm` that is.
+    pub fn has_no_name(self) -> bool {
+        self.is_anonymous() || self.name().starts_with("anonymous_")
+    }
+
     /// The classes that it derives from, each after its own ancestors.
     pub fn classes(self) -> impl Iterator<Item = &'a str> {
         self.records.all[self.id.0 as usize].classes.iter().map(move |&class| self.records.text(class))

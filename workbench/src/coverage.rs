@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use isel_backend::trace::Trace;
+use isel_dsl::Value;
 
 use crate::Described;
 use crate::table::{printable, shortened};
@@ -59,8 +60,11 @@ impl<'a> Coverage<'a> {
 
     fn name(&self, rule: usize) -> String {
         let def = self.described.def(rule);
-        let part = |name| def.field(name).map(|field| shortened(&self.described.readable(field.0), PATTERN));
+        let part = |name| def.field(name).filter(|field| *field.0 != Value::Unset).map(|field| shortened(&self.described.readable(field.0), PATTERN));
         let pattern = || Some(format!("{} -> {}", part("Source").or(part("Pattern"))?, part("Result").or(part("Asm"))?));
-        self.described.label(rule).or_else(pattern).or_else(|| part("Asm")).unwrap_or_else(|| def.name().into())
+        // Intrinsics may share a name.
+        let operands = part("Ins").filter(|_| def.is("Intrinsic") && def.has_no_name()).map(|ins| format!(" {ins}"));
+        let label = self.described.label(rule).map(|label| label + &operands.unwrap_or_default());
+        label.or_else(pattern).or_else(|| part("Asm")).unwrap_or_else(|| def.name().into())
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn all(described: &Described) -> Value {
     let instruction = |(instruction, patterns): (&isel_gen::model::Instruction, Vec<Value>)| {
         let def = described.records.get(instruction.record);
         let intrinsic = intrinsic_name(def);
-        let name = intrinsic.clone().filter(|_| instruction.name.starts_with("anonymous_"));
+        let name = intrinsic.clone().filter(|_| def.has_no_name());
         json!({
             "name": name.unwrap_or_else(|| instruction.name.clone()), "intrinsic": intrinsic, "asm": text(def, "Asm"),
             "effect": shown(described, def, "Effect"), "guard": shown(described, def, "Guard").filter(|_| patterns.is_empty()),

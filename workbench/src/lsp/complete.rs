@@ -56,7 +56,7 @@ pub fn at(view: &View, at: u32) -> Value {
     } else {
         items.extend(paragraph.split(|next| !is_letter(next)).map(|word| (word, (WORD, String::new()))));
         items.extend(KEYWORDS.split(' ').map(|word| (word, (KEYWORD, String::new()))));
-        let made = view.analysis.records.iter().filter(|def| !def.is_anonymous());
+        let made = view.analysis.records.iter().filter(|def| !def.has_no_name());
         items.extend(
             made.map(|def| (def.name(), (kinds(Role::Made).1, def.classes().last().unwrap_or_default().into()))),
         );
