@@ -81,6 +81,7 @@ fn comments_and_directives_keep_their_lines() {
     let styled =
         "// head\ndef A {\n  int a;     // one\n  string bb; // two\n  // end\n}\n#ifdef X\ndef B;\n#endif // X\n";
     assert_eq!(format(text), styled);
+    assert_eq!(format(&text.replace('\n', "\r")), styled);
     assert_eq!(
         format(&format!("\u{feff}{}", text.replace('\n', "\r\n"))),
         format!("\u{feff}{}", styled.replace('\n', "\r\n"))

@@ -37,7 +37,8 @@ fn reaching(reach: Reach, file: File, sources: &mut Sources) -> Result<String, D
         return Err(mistakes);
     };
     let source = &sources.files[unit.file as usize].text;
-    let (tree, tokens) = tokens::read(pairs, &unit.text, source);
+    let blanked = unit.text.replace("\r\n", " \n").replace('\r', "\n");
+    let (tree, tokens) = tokens::read(pairs, &blanked, source);
     let indents = layout::indents(&structure::lines(&tree, &tokens), &tokens);
     let line_end = if source.split('\n').next().is_some_and(|first| first.ends_with('\r')) { "\r\n" } else { "\n" };
     Ok(write::text(&tokens, &indents, line_end, reach == Reach::OneFile))

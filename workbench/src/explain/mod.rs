@@ -42,7 +42,9 @@ impl<'a> Explanation<'a> {
                 });
             Input { start: *start, name, lines: lines.collect() }
         };
-        Explanation { described, inputs: traces.inputs.iter().map(input).collect() }
+        let mut inputs: Vec<Input> = traces.inputs.iter().map(input).collect();
+        inputs.extend(inputs.is_empty().then_some(Input { start: 0, name: "<input>", lines: vec![] }));
+        Explanation { described, inputs }
     }
 
     fn line(&self, place: u32) -> Line {

@@ -144,9 +144,14 @@ pub fn stream(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
     }
 }
 
-/// Writes a report to standard output. A reader such as `head` may stop early.
+/// Writes a report to standard output.
 pub fn print(text: &[u8]) -> Result<(), Failure> {
-    match write(Path::new("-"), text) {
+    printed(write(Path::new("-"), text))
+}
+
+/// A reader such as `head` may stop early.
+pub fn printed(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(Path::new("the output"), cause)),
         _ => Ok(()),
     }

@@ -16,7 +16,6 @@ mod report;
 mod targets;
 mod verify;
 
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -109,7 +108,7 @@ fn main() -> ExitCode {
                 || words.windows(2).any(|pair| pair == ["--message-format", "json"]);
             (Err(Failure::Usage(error)), if wants_json { Format::Json } else { Format::Human })
         }
-        Err(help) => (help.print().map_err(|cause| files::unwritable(Path::new("the help"), cause)), Format::Human),
+        Err(help) => (files::printed(help.print()), Format::Human),
     };
     result.map_err(|failure| failure.show(format)).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
