@@ -60,8 +60,13 @@ impl<'a> Coverage<'a> {
 
     fn name(&self, rule: usize) -> String {
         let def = self.described.def(rule);
-        let part = |name| def.field(name).filter(|field| *field.0 != Value::Unset).map(|field| shortened(&self.described.readable(field.0), PATTERN));
-        let pattern = || Some(format!("{} -> {}", part("Source").or(part("Pattern"))?, part("Result").or(part("Asm"))?));
+        let part = |name| {
+            def.field(name)
+                .filter(|field| *field.0 != Value::Unset)
+                .map(|field| shortened(&self.described.readable(field.0), PATTERN))
+        };
+        let pattern =
+            || Some(format!("{} -> {}", part("Source").or(part("Pattern"))?, part("Result").or(part("Asm"))?));
         // Intrinsics may share a name.
         let operands = part("Ins").filter(|_| def.is("Intrinsic") && def.has_no_name()).map(|ins| format!(" {ins}"));
         let label = self.described.label(rule).map(|label| label + &operands.unwrap_or_default());

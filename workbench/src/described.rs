@@ -117,11 +117,7 @@ impl Described {
     /// The name of its record or of its intrinsic, if it has either.
     pub(crate) fn label(&self, rule: usize) -> Option<String> {
         let def = self.def(rule);
-        if def.has_no_name() {
-            intrinsic_name(def)
-        } else {
-            Some(def.name().into())
-        }
+        if def.has_no_name() { intrinsic_name(def) } else { Some(def.name().into()) }
     }
 
     pub(crate) fn mention(&self, rule: usize) -> String {
