@@ -28,7 +28,12 @@ impl Clock {
         }
     }
 
-    pub fn add(&mut self, stage: &'static str, time: Duration) {
+    /// Takes over the times of another.
+    pub fn absorb(&mut self, other: &mut Clock) {
+        other.times.drain(..).for_each(|(stage, time)| self.add(stage, time));
+    }
+
+    fn add(&mut self, stage: &'static str, time: Duration) {
         match self.times.iter_mut().find(|known| known.0 == stage) {
             Some(known) => known.1 += time,
             None => self.times.push((stage, time)),

@@ -7,7 +7,7 @@ use crate::lower::Scratch;
 use crate::prepare::Preparer;
 use crate::select::Marks;
 use crate::trace::{Trace, Tracer};
-use crate::{Builder, Clock, Code, Lowered, MathLibrary, Target, contain, lower, select};
+use crate::{Builder, Clock, Code, Execution, Lowered, MathLibrary, Target, contain, lower, select};
 
 pub struct Pipeline<'m, 'a> {
     module: &'m Module<'a>,
@@ -43,6 +43,11 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         }
     }
 
+    /// Measures and traces as `execution` asks.
+    pub fn with(self, execution: &Execution) -> Self {
+        Pipeline { clock: Clock::new(execution.measures), tracer: execution.tracer.clone(), ..self }
+    }
+
     /// Compiles the function that is the module's global at `index`.
     pub fn compile(&mut self, index: usize) -> Result<(&Lowered, &Code)> {
         let result = contain(self.module.globals.get(index), || match self.tracer.clone() {
@@ -71,9 +76,16 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         &self.code
     }
 
-    /// Whether a function's body has been read and verified, as one to inline.
-    pub(crate) fn has_read(&self, index: usize) -> bool {
-        self.preparer.has_read(index)
+    /// Reads the program's functions that were neither compiled nor inlined. Invalid IR is refused even if unused.
+    pub fn verify_all_but(&mut self, is_compiled: impl Fn(usize) -> bool) -> Result<()> {
+        let (module, preparer) = (self.module, &mut self.preparer);
+        for index in module.definitions().filter(|&index| !is_compiled(index) && !module.globals[index].is_from_library)
+        {
+            if !preparer.has_read(index) {
+                preparer.reader.read(index, &mut self.body)?;
+            }
+        }
+        Ok(())
     }
 
     #[cold]
