@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use isel_bench::{SMALL, large};
+use isel_bench::{large, small};
 
 const REPEATS: usize = 5;
 
@@ -33,7 +33,7 @@ fn main() -> std::io::Result<()> {
     let mut inputs: Vec<PathBuf> =
         std::env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from).collect();
     if inputs.is_empty() {
-        for (name, text) in [("saxpy.ll", SMALL.into()), ("1000-functions.ll", large(1000))] {
+        for (name, text) in [("saxpy.ll", small()), ("1000-functions.ll", large(1000))] {
             inputs.push(folder.path().join(name));
             std::fs::write(folder.path().join(name), text)?;
         }

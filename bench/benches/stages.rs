@@ -2,10 +2,11 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use isel::{Compiler, Input, Options};
-use isel_bench::{SMALL, large};
+use isel_bench::{large, small};
 
 fn small_kernel(criterion: &mut Criterion) {
-    let (compiler, input) = (Compiler::default(), [Input::new("saxpy.ll", SMALL.as_bytes())]);
+    let text = small();
+    let (compiler, input) = (Compiler::default(), [Input::new("saxpy.ll", text.as_bytes())]);
     criterion.bench_function("small kernel", |bencher| bencher.iter(|| compiler.compile(&input).unwrap()));
 }
 

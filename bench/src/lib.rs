@@ -1,7 +1,10 @@
 //! The inputs of the benchmarks.
 
 /// One small kernel.
-pub const SMALL: &str = include_str!("../../examples/saxpy.ll");
+pub fn small() -> String {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/saxpy.ll");
+    std::fs::read_to_string(path).expect("the benchmarks run in a checkout")
+}
 
 /// A module of `count` functions, each with a loop over memory, a stack slot and a mix of arithmetic.
 pub fn large(count: usize) -> String {
