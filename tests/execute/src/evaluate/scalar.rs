@@ -1,9 +1,7 @@
 //! One lane of a pure node: its stated meaning, and how much of that a target must keep.
 
 use bnum::cast::As;
-use isel_nodes::{Flags, FloatOp, IntOp, Op, Term, Type, float_bits, is_defined, meaning};
-use rustc_apfloat::Float;
-use rustc_apfloat::ieee::Double;
+use isel_nodes::{Flags, FloatOp, Op, Term, Type, breaks_promise, float_bits, is_poison, meaning};
 
 use super::wide::Wide;
 use super::{Context, Stop};
@@ -75,7 +73,7 @@ impl Operation {
         }
         let floats = operands.len().min(if matches!(op, Ldexp | Powi | IsFpClass) { 1 } else { 3 });
         let reals: Vec<f64> = bits[..floats].iter().filter(|_| source.is_float()).map(|&x| real(source, x)).collect();
-        let exact = self.meaning(&bits, &reals).filter(|_| !self.is_approximate(context));
+        let exact = meaning(op, ty, source, &bits).filter(|_| !self.is_approximate(context));
         let Some(result) = exact.or_else(|| self.approximation(&bits, &reals)) else { return Ok(unknown) };
         let value = if ty.is_float() { real(ty, result) } else { 1.0 };
         let is_tiny = |ty: Type, x: f64| ty != Type::F64 && x != 0.0 && x.abs() <= f32::MIN_POSITIVE.into();
@@ -86,7 +84,7 @@ impl Operation {
             && !context.is_r600
             && (is_tiny_half(ty, value) || reals.iter().any(|&x| is_tiny_half(source, x)));
         let keeps_payload = matches!(op, FNeg | FAbs | CopySign) && is_exact(0);
-        let certainty = if may_flush || may_flush_half || self.is_poison(&bits, &reals, result, value) {
+        let certainty = if may_flush || may_flush_half || self.is_open(&bits, &reals, result, value) {
             Certainty::Unknown
         } else if value.is_nan() && !keeps_payload {
             Certainty::Nan
@@ -105,26 +103,8 @@ impl Operation {
                 let is_least = bits[0].value.trailing_zeros() + 1 == self.ty.bits();
                 !(bits[1].value.is_zero() || is_least && (-bits[1].signed()).is_one())
             }
-            op => is_defined(op, bits).is_none_or(|defined| defined.low() != 0),
+            op => !holds(is_poison(op, self.ty, self.source, bits)),
         }
-    }
-
-    fn meaning(self, bits: &[Wide], reals: &[f64]) -> Option<Wide> {
-        let double = || Double::from_bits(reals[0].to_bits().into());
-        let value = |x: Double| f64::from_bits(x.to_bits() as u64);
-        let mut exponent = 0;
-        let result = match self.op {
-            Op::Ldexp => value(double().scalbn(bits[1].signed().as_::<i128>().clamp(-3000, 3000) as i32)),
-            Op::Significand => value(double().frexp(&mut exponent)),
-            Op::Exponent => {
-                let _ = double().frexp(&mut exponent);
-                return reals[0].is_finite().then(|| Wide::new(32, exponent as u32).resize(self.ty.bits(), true));
-            }
-            Op::Fraction => if reals[0].is_infinite() { 0.0 } else { reals[0].fract() }.copysign(reals[0]),
-            Op::Canonicalize => reals[0],
-            op => return meaning(op, self.ty, self.source, bits),
-        };
-        Some(Wide::new(self.ty.bits(), float_bits(self.ty, result)))
     }
 
     fn is_approximate(self, context: Context) -> bool {
@@ -159,42 +139,23 @@ impl Operation {
     }
 
     /// Whether a promise is broken, or LLVM leaves the result open.
-    fn is_poison(self, bits: &[Wide], reals: &[f64], result: Wide, value: f64) -> bool {
-        use Op::*;
-        let (has, a) = (|flag| self.flags.contains(flag), bits[0]);
-        let of = |op| meaning(op, self.ty, self.source, bits);
-        let wraps = |signed| match self.op {
-            Shl => result.int(if signed { IntOp::Sra } else { IntOp::Srl }, bits[1]) != a,
-            Trunc => result.resize(a.width(), signed) != a,
-            op => {
-                let wide: Vec<Wide> = bits.iter().map(|operand| operand.resize(512, signed)).collect();
-                meaning(op, Type::int(512), Type::int(512), &wide) != Some(result.resize(512, signed))
-            }
-        };
-        let any_real = |test: fn(f64) -> bool| reals.iter().copied().chain([value]).any(test);
-        has(Flags::NUW) && wraps(false)
-            || has(Flags::NSW) && wraps(true)
-            || has(Flags::NNEG) && a.signed().is_negative()
-            || has(Flags::DISJOINT) && of(Xor) != Some(result)
-            || has(Flags::NNAN) && any_real(f64::is_nan)
-            || has(Flags::NINF) && any_real(f64::is_infinite)
-            || has(Flags::NSZ) && any_real(|x| x == 0.0)
+    fn is_open(self, bits: &[Wide], reals: &[f64], result: Wide, value: f64) -> bool {
+        let is_broken = |flag| holds(breaks_promise(flag, self.op, self.ty, self.source, bits, result));
+        let is_signalling = |at: usize| reals[at].is_nan() && !bits[at].value.bit(self.ty.fraction_bits() - 1);
+        self.flags.iter().any(is_broken)
+            || self.flags.contains(Flags::NSZ) && (value == 0.0 || reals.contains(&0.0))
             || match self.op {
-                Srl | Sra if has(Flags::EXACT) => result.int(IntOp::Shl, bits[1]) != a,
-                UDiv | SDiv if has(Flags::EXACT) => result.int(IntOp::Mul, bits[1]) != a,
-                FpToUi => !(0.0..2f64.powi(self.ty.bits() as i32)).contains(&reals[0].trunc()),
-                FpToSi => !(-1.0..1.0).contains(&(reals[0].trunc() / 2f64.powi(self.ty.bits() as i32 - 1))),
-                FMulAdd => {
+                Op::FMulAdd => {
                     let product = Wide::float(FloatOp::Mul, self.ty, bits);
                     let is_tiny = real(self.ty, product).abs() < 1e-4 && reals[0] * reals[1] != 0.0;
                     is_tiny || Wide::float(FloatOp::Add, self.ty, &[product, bits[2]]) != result
                 }
-                MinNum | MaxNum => {
-                    let is_signalling =
-                        |at: usize| reals[at].is_nan() && !bits[at].value.bit(self.ty.fraction_bits() - 1);
-                    is_signalling(0) || is_signalling(1)
-                }
+                Op::MinNum | Op::MaxNum => is_signalling(0) || is_signalling(1),
                 _ => false,
             }
     }
+}
+
+fn holds(test: Option<Wide>) -> bool {
+    test.is_some_and(|bit| bit.low() != 0)
 }

@@ -228,6 +228,11 @@ impl Generator<'_> {
 
     /// A test on which threads are likely to differ.
     fn condition(&mut self) -> Operand {
+        if let Some(flag) = self.variables.iter().find(|variable| variable.ty == Type::I1.into()).cloned()
+            && self.one_in(2)
+        {
+            return flag;
+        }
         if self.one_in(2) { self.test(0, 1) } else { self.value(&Type::I1.into(), 2) }
     }
 }

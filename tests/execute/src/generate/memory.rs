@@ -56,14 +56,14 @@ impl Generator<'_> {
         result
     }
 
-    fn alloca(&mut self, what: &str) -> Operand {
+    fn stack_slot(&mut self, what: &str) -> Operand {
         let (space, suffix) = if self.machine.is_r600() { (5, ", addrspace(5)") } else { (0, "") };
-        self.in_prologue(|this| this.text.put(Type::pointer(space), format_args!("alloca {what}{suffix}")))
+        self.text.put(Type::pointer(space), format_args!("alloca {what}{suffix}"))
     }
 
     /// A new stack slot that holds the value.
     pub(super) fn spill(&mut self, value: &Operand) -> Operand {
-        let slot = self.alloca(&format!("{}, align {}", value.ty, value.ty.align()));
+        let slot = self.in_prologue(|this| this.stack_slot(&format!("{}, align {}", value.ty, value.ty.align())));
         self.text.line(format_args!("store {value}, {slot}"));
         slot
     }
@@ -84,9 +84,10 @@ impl Generator<'_> {
                 self.text.put(all.ty.clone(), format_args!("getelementptr [{REGION} x i8], {all}, i32 %thread"))
             }
             _ => {
-                let (ty, suffix) =
-                    if self.machine.is_r600() { (Type::pointer(5), ", addrspace(5)") } else { (Type::PTR, "") };
-                let slot = self.text.put(ty, format_args!("alloca [{REGION} x i8], align 16{suffix}"));
+                // R600 lays large private memory out in another way.
+                let before = if self.one_in(8) { 448 } else { 0 };
+                let slot = self.stack_slot(&format!("[{} x i8], align 16", before + REGION));
+                let slot = self.text.offset(&slot, before);
                 self.text.cast("addrspacecast", &slot, Type::pointer(5))
             }
         };
@@ -267,7 +268,10 @@ impl Generator<'_> {
             let from = self.slot(0, 32, 4);
             self.copy("memcpy", (&to, align), (&from, 4), &length);
         } else {
-            let from = self.place(&bytes, false, depth);
+            let from = match self.one_in(2) {
+                true => self.place(&bytes, false, depth),
+                false => (self.address(to.ty.primitive().space(), 32, align, 0), align),
+            };
             self.copy("memmove", (&to, align), (&from.0, from.1), &length);
         }
         self.show(&to, &Type::I32.vector(8).into());

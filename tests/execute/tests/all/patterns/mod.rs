@@ -14,6 +14,7 @@ use isel_gen::model::{Action, Key, Rule, Stage, TypeExpr};
 use isel_gen::{Model, Options, Sources};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::explained;
 use sample::{Sample, is_writable};
@@ -24,19 +25,21 @@ const COMPILES: usize = 12;
 /// How many launches test one pattern.
 const LAUNCHES: u64 = 8;
 
-/// The code, the features, and the rules that selected it.
+/// The code, the features, and the rules that made it.
 fn traced(ir: &str, machine: &Machine) -> Option<(Vec<u8>, u128, BTreeSet<usize>)> {
     let (mut machine, tracer) = (machine.clone(), Tracer::default());
     machine.options.execution.tracer = Some(tracer.clone());
     let code = machine.compile(ir, Format::Object).ok()?;
     tracer.with(|traces| {
         let selections = traces.functions.values().flat_map(|trace| &trace.selections);
-        let rules = selections.filter_map(|selection| Some(selection.rule? as usize)).collect();
+        let replacements = traces.functions.values().flat_map(|trace| &trace.replacements);
+        let rules = selections.map(|selection| selection.rule).chain(replacements.map(|replacement| replacement.rule));
+        let rules = rules.flatten().map(|rule| rule as usize).collect();
         Some((code, traces.functions.values().next()?.features, rules))
     })
 }
 
-/// Runs a kernel that the rule selects, if one is found. Panics if its code is wrong.
+/// Runs a kernel that the rule applies to, if one is found. Panics if its code is wrong.
 fn test(model: &Model, index: usize, machines: &[(Machine, u128)]) -> bool {
     let (rule, random) = (&model.rules[index], &mut Rng::with_seed(1));
     let draws = machines.iter().cycle().take(DRAWS);
@@ -119,9 +122,12 @@ fn test_all(description: &str, machines: Vec<Machine>, unreached: &[&str]) {
         }
     }
     assert_eq!(missing(&run), [""; 0], "no test runs these instructions");
-    let records = |rules: &mut dyn Iterator<Item = &Rule>| {
-        rules.map(|rule| rule.record).collect::<rustc_hash::FxHashSet<_>>().len()
-    };
+    let records =
+        |rules: &mut dyn Iterator<Item = &Rule>| rules.map(|rule| rule.record).collect::<FxHashSet<_>>().len();
+    let (replacing, writable) = test_replacements(&model, &machines);
+    println!(
+        "{description}: {replacing} of {writable} rules that give nodes, and that input can spell, have their own test."
+    );
     println!(
         "{description}: {} of {} patterns of generic nodes have their own test.\n\
          Of {} instructions, {} run in those tests and {} only in whole programs; {} of generic nodes and {} others are not traced.",
@@ -133,6 +139,16 @@ fn test_all(description: &str, machines: Vec<Machine>, unreached: &[&str]) {
         generic.difference(&run).count(),
         model.target.instructions.len() - generic.union(&run).count(),
     );
+}
+
+/// The build checks rules that give nodes against their meaning. This also runs those on memory or approximations.
+fn test_replacements(model: &Model, machines: &[(Machine, u128)]) -> (usize, usize) {
+    let mut records = FxHashMap::default();
+    let is_replacement = |rule: &Rule| !matches!(rule.stage, Stage::Select | Stage::Address(_));
+    for (index, rule) in model.rules.iter().enumerate().filter(|(_, rule)| is_replacement(rule) && is_writable(rule)) {
+        *records.entry(rule.record).or_default() |= test(model, index, machines);
+    }
+    (records.values().filter(|&&passed: &&bool| passed).count(), records.len())
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use isel_execute::generate::{Operand, Text, atomic_name, attributes, convention};
 use isel_execute::{Machine, THREADS, draw};
-use isel_gen::model::{Case, Expr, Key, Path, Rule, Target};
+use isel_gen::model::{Case, Expr, Key, Path, Rule, Stage, Target};
 use isel_nodes::{Op, Order, Type, fold};
 
 /// The bytes of memory around an access.
@@ -22,6 +22,8 @@ pub struct Sample<'a> {
     bytes: u32,
     count: u32,
     lane: u64,
+    /// What stands for `i32` and for `f32` where the pattern takes any integer or float.
+    open_types: [Type; 2],
     text: Text,
     values: Vec<(Path, Operand)>,
 }
@@ -46,6 +48,15 @@ pub fn is_writable(rule: &Rule) -> bool {
     })
 }
 
+fn type_at(rule: &Rule, [int, float]: [Type; 2], path: &[usize]) -> Type {
+    match rule.example.iter().find(|example| example.0 == path).map(|example| (example.1, example.2)) {
+        Some((Type::I32, false)) => int,
+        Some((Type::F32, false)) => float,
+        Some((Type::B128, _)) => Type::I128,
+        found => found.map_or(Type::VOID, |found| found.0),
+    }
+}
+
 fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
     options[random.usize(..options.len())]
 }
@@ -59,18 +70,26 @@ impl<'a> Sample<'a> {
         random: &mut Rng,
     ) -> Option<Sample<'a>> {
         let is_access = op_at(rule, &[]).is_some_and(Op::is_access);
+        let open_types = match rule.stage {
+            Stage::Select => [Type::I32, Type::F32],
+            _ => [
+                Type::int(pick(random, &[8, 16, 24, 32, 64, 128])),
+                pick(random, &[Type::F16, Type::BF16, Type::F32, Type::F64]),
+            ],
+        };
         let mut constants: Vec<(&Path, u64)> = vec![];
-        for (path, ty, _) in rule.example.iter().filter(|example| op_at(rule, &example.0) == Some(Op::Const)) {
+        for (path, ..) in rule.example.iter().filter(|example| op_at(rule, &example.0) == Some(Op::Const)) {
+            let ty = type_at(rule, open_types, path);
             let stated = rule.guards.iter().find_map(|guard| match guard {
                 Expr::IsInt(at, number) if at == path => Some(*number as u64),
-                Expr::IsFloat(at, number) if at == path => Some(isel_nodes::float_bits(*ty, *number) as u64),
+                Expr::IsFloat(at, number) if at == path => Some(isel_nodes::float_bits(ty, *number) as u64),
                 _ => None,
             });
             let drawn = match (random.u8(..8), constants.last()) {
                 _ if is_access && path[0] == 0 => 32,
                 (0, Some(last)) => !last.1,
                 (1..4, _) if ty.is_int() => random.u64(1..32),
-                _ => draw(*ty, random).digits()[0],
+                _ => draw(ty, random).digits()[0],
             };
             constants.push((path, stated.unwrap_or(drawn) & ty.mask()));
         }
@@ -86,6 +105,7 @@ impl<'a> Sample<'a> {
             bytes: 1 << random.u8(..5),
             count: pick(random, &[1, 1, 2, 4]),
             lane: random.u64(..2),
+            open_types,
             text: Text::default(),
             values: vec![],
         };
@@ -93,8 +113,7 @@ impl<'a> Sample<'a> {
     }
 
     fn type_at(&self, path: &[usize]) -> Type {
-        let ty = self.rule.example.iter().find(|example| example.0 == path).map_or(Type::VOID, |example| example.1);
-        if ty == Type::B128 { Type::I128 } else { ty }
+        type_at(self.rule, self.open_types, path)
     }
 
     fn is_valid(&self) -> bool {
