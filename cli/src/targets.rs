@@ -11,10 +11,8 @@ pub(crate) fn compile(module: &mut Module, options: &Options, sink: &mut dyn Sin
     let message = match triple.split('-').next() {
         #[cfg(feature = "r600")]
         Some("r600") => {
-            let (mut output, mut stream) = (
-                crate::r600::compile_with(module, &options.r600, &options.execution)?,
-                isel_backend::Stream::new(sink)?,
-            );
+            let (mut output, mut stream) =
+                (crate::r600::compile(module, &options.r600, &options.execution)?, isel_backend::Stream::new(sink)?);
             stream.pending = std::mem::take(&mut output.code);
             return stream.flush().map(|()| output);
         }

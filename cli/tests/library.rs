@@ -171,17 +171,23 @@ fn the_number_of_threads_changes_nothing() {
     // Comments make the module large enough for threads, and quick to compile.
     let padding = "x".repeat(40_000);
     let function = |index: usize| {
-        format!("define i32 @f{index}(i32 %x) {{ ; {padding}\n %y = mul i32 %x, {index}  ret i32 %y }}\n")
+        format!(
+            "define spir_kernel void @f{index}(ptr addrspace(1) %p, i32 %x) {{ ; {padding}
+            %y = mul i32 %x, {index}  store i32 %y, ptr addrspace(1) %p  ret void }}\n"
+        )
     };
     let text: String = (0..200).map(function).collect();
     let broken = text.replace("%x, 150 ", "%z, 150 ").replace("%x, 151 ", "%w, 151 ");
-    let compile = |text: &str, threads| {
-        let mut options = options();
-        options.execution.threads = threads;
-        isel::compile(text.as_bytes(), &options).map_err(|error| error.message().to_owned())
-    };
-    assert_eq!(compile(&text, 3).unwrap(), compile(&text, 1).unwrap());
-    assert_eq!(compile(&broken, 3).unwrap_err(), "`%z` is not defined");
+    for triple in ["nvptx64", "r600"] {
+        let compile = |text: &str, threads| {
+            let mut options = options();
+            (options.triple, options.execution.threads) = (Some(triple.into()), threads);
+            isel::compile(text.as_bytes(), &options).map_err(|error| error.message().to_owned())
+        };
+        assert_eq!(compile(&text, 3).unwrap(), compile(&text, 1).unwrap());
+        assert!(compile(&broken, 3).unwrap_err().ends_with("`%z` is not defined"));
+        assert!(compile("define internal void @unused() { ret i8 0 }", 1).unwrap_err().contains("returns `void`"));
+    }
 }
 
 #[test]

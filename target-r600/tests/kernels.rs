@@ -6,7 +6,8 @@ use object::read::elf::ElfFile32;
 use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationFlags, SymbolKind};
 
 fn build(chip: &str, format: Format, text: &str) -> Result<Vec<u8>, Error> {
-    compile(&mut Module::read(text.as_bytes())?, &Options { chip: Some(chip.into()), format }).map(|output| output.code)
+    compile(&mut Module::read(text.as_bytes())?, &Options { chip: Some(chip.into()), format }, &Default::default())
+        .map(|output| output.code)
 }
 
 fn kernel(parameters: &str, body: &str) -> String {
@@ -58,7 +59,8 @@ fn the_host_is_told_where_the_arguments_go() {
         "store i8 %a, ptr addrspace(3) @v",
     );
     let text = text + "@v = addrspace(3) global [6 x i8] poison";
-    let output = compile(&mut Module::read(text.as_bytes()).unwrap(), &Options::default()).unwrap();
+    let output =
+        compile(&mut Module::read(text.as_bytes()).unwrap(), &Options::default(), &Default::default()).unwrap();
     let places: Vec<_> = output.kernels[0].parameters.iter().map(|each| (each.offset, each.size)).collect();
     assert_eq!(places, [(0, 4), (4, 1), (8, 8), (16, 12)]);
     assert_eq!((&*output.kernels[0].name, output.kernels[0].shared_bytes), ("k", 6));
