@@ -40,7 +40,7 @@ impl<'a> Explanation<'a> {
                         String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim().into(),
                     ))
                 });
-            Input { start: *start, name, lines: lines.collect() }
+            Input { start: *start, name: name.rsplit(['/', '\\']).next().unwrap_or(name), lines: lines.collect() }
         };
         let mut inputs: Vec<Input> = traces.inputs.iter().map(input).collect();
         inputs.extend(inputs.is_empty().then_some(Input { start: 0, name: "<input>", lines: vec![] }));
