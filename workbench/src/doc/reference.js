@@ -20,7 +20,7 @@ function element(tag, properties, ...children) {
 
 const state = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const address = (changes) => "#" + new URLSearchParams(Object.entries({ ...state(), ...changes }).filter(([, value]) => value));
-const sourceAddress = ([file, line]) => address({ view: "source", file: target.files[file].path, line });
+const sourceAddress = ([file, line]) => address({ view: "source", file: target.files[file].path, line, q: "" });
 const sourceLink = (place, text) => element("a", { href: sourceAddress(place) }, text ?? `${target.files[place[0]].path}:${place[1]}`);
 const code = (text) => element("code", {}, text);
 const separated = (items, separator) => items.map((item, index) => [index > 0 && separator, item]);
