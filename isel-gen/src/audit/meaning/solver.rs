@@ -25,17 +25,40 @@ struct Query<'a> {
     bits: Vec<SExpr>,
     /// For a step that gives a float, its name as one, which saves the solver from taking the bits apart again.
     floats: Vec<Option<(Type, SExpr)>>,
+    /// If products and float arithmetic are taken as any functions at all, those that are declared.
+    functions: Option<Vec<String>>,
+}
+
+fn is_costly(step: Step) -> bool {
+    use FloatOp::*;
+    matches!(step, Step::Int(IntOp::Mul, ..) | Step::Float(Add | Sub | Mul | Div | Fma, ..))
+}
+
+/// Many rules only give the same operands to the same costly operation, which then need not be looked into.
+pub(super) fn solve(solver: &Solver, claims: &Claims) -> io::Result<Answer> {
+    let has_costly_steps = claims.steps.iter().any(|&(step, _)| is_costly(step));
+    if has_costly_steps && matches!(ask(solver, claims, true)?, Answer::Holds) {
+        return Ok(Answer::Holds);
+    }
+    ask(solver, claims, false)
 }
 
 /// Each query has its own process, since only that limits time and memory for certain.
-pub(super) fn solve(solver: &Solver, claims: &Claims) -> io::Result<Answer> {
-    let limits = [format!("-T:{}", solver.seconds), format!("-memory:{MEMORY_MEGABYTES}")];
+fn ask(solver: &Solver, claims: &Claims, is_abstract: bool) -> io::Result<Answer> {
+    let seconds = if is_abstract { solver.seconds.div_ceil(4) } else { solver.seconds };
+    let limits = [format!("-T:{seconds}"), format!("-memory:{MEMORY_MEGABYTES}")];
     let arguments = ["-smt2".into(), "-in".into()].into_iter().chain(limits);
     let context = ContextBuilder::new().solver(&solver.program).solver_args(arguments).build()?;
     let (started, count) = (std::time::Instant::now(), claims.steps.len());
-    let mut query = Query { bits: vec![context.false_(); count], floats: vec![None; count], context, claims };
+    let mut query = Query {
+        bits: vec![context.false_(); count],
+        floats: vec![None; count],
+        functions: is_abstract.then(Vec::new),
+        context,
+        claims,
+    };
     match query.state() {
-        Err(_) if started.elapsed().as_secs() + 1 >= solver.seconds.into() => Ok(Answer::Unknown),
+        Err(_) if started.elapsed().as_secs() + 1 >= seconds.into() => Ok(Answer::Unknown),
         stated => stated.and_then(|()| query.answer()),
     }
 }
@@ -103,6 +126,7 @@ impl Query<'_> {
         let body = match step {
             Step::Constant(value) => return Ok(self.constant(width, value)),
             Step::Unknown(..) => return self.context.declare_const(name, sort),
+            _ if is_costly(step) && self.functions.is_some() => self.any_function(step, sort)?,
             Step::Int(op, a, b) => self.int(op, [self.bits[a], self.bits[b]]),
             Step::Resize(a, signed) => match width.checked_sub(self.claims.steps[a].1) {
                 Some(more) => {
@@ -138,6 +162,29 @@ impl Query<'_> {
             }
         };
         self.context.define_const(name, sort, body)
+    }
+
+    /// All that is known of the function is that it commutes, if it does.
+    fn any_function(&mut self, step: Step, sort: SExpr) -> io::Result<SExpr> {
+        let (name, mut operands, commutes) = match step {
+            Step::Float(op, ty, ids) => {
+                let operands = ids[..if op == FloatOp::Fma { 3 } else { 2 }].iter().map(|&id| self.bits[id]);
+                (format!("{op:?}_{ty:?}"), operands.collect(), !matches!(op, FloatOp::Sub | FloatOp::Div))
+            }
+            Step::Int(op, a, b) => {
+                (format!("{op:?}_{}", self.claims.steps[a].1), vec![self.bits[a], self.bits[b]], true)
+            }
+            _ => unreachable!("only these steps are costly"),
+        };
+        if let Some(functions) = self.functions.as_mut().filter(|known| !known.contains(&name)) {
+            functions.push(name.clone());
+            self.context.declare_fun(&name, vec![sort; operands.len()], sort)?;
+        }
+        if commutes {
+            let (a, b, is_ordered) = (operands[0], operands[1], self.context.bvult(operands[0], operands[1]));
+            operands.splice(..2, [self.context.ite(is_ordered, a, b), self.context.ite(is_ordered, b, a)]);
+        }
+        Ok(self.call(&name, &operands))
     }
 
     fn define_float(&mut self, id: Id, ty: Type, body: SExpr) -> io::Result<SExpr> {
