@@ -50,6 +50,8 @@ pub(crate) struct Declaration {
     pub is_marked: bool,
     pub ty: TypeName,
     pub resolved: OnceCell<Type>,
+    /// For a field, where the records keep its type.
+    pub type_index: OnceCell<u32>,
     pub name: Name,
     pub value: Option<Expr>,
 }

@@ -17,7 +17,12 @@ impl Records {
         let (names, places) = (Quoted::new(self), FxHashMap::default());
         let mut json =
             Json { records: self, names, places, out: Vec::with_capacity(2 * PIECE), printable: String::new() };
-        let mut sorted: Vec<(&str, &Record)> = self.all.iter().map(|record| (self.text(record.name), record)).collect();
+        // Side by side, the names are compared in a fraction of the time.
+        let names = || self.all.iter().map(|record| self.text(record.name));
+        let joined: String = names().collect();
+        let names = names()
+            .scan(&*joined, |rest, name| Some(std::mem::replace(rest, &rest[name.len()..])[..name.len()].as_ref()));
+        let mut sorted: Vec<(&str, &Record)> = names.zip(&self.all).collect();
         // The names of related records are mostly in order already.
         sorted.sort_by_key(|entry| entry.0);
         let mut instances: FxHashMap<Symbol, Vec<Symbol>> = FxHashMap::default();
@@ -125,7 +130,7 @@ impl Json<'_> {
         self.raw(r#","!superclasses":["#).each(&record.classes, |json, &class| _ = json.name(class)).raw("]");
         for field in &record.fields {
             self.raw(",").name(field.name).raw(":");
-            match (&field.value, &field.ty) {
+            match (&field.value, self.records.type_of(field)) {
                 (Value::Bits(bits), Type::Bit) => self.bit(bits[0], record),
                 (Value::Bits(bits), _) => _ = self.raw("[").each(&**bits, |json, &bit| json.bit(bit, record)).raw("]"),
                 (value, _) => self.value(value, record),
@@ -138,7 +143,12 @@ impl Json<'_> {
         match bit {
             Bit::Known(set) => self.raw(if set { "1" } else { "0" }),
             Bit::Unset => self.raw("null"),
-            Bit::Field(name, _) if record.fields.iter().any(|field| field.name == name && field.ty == Type::Bit) => {
+            Bit::Field(name, _)
+                if record
+                    .fields
+                    .iter()
+                    .any(|field| field.name == name && *self.records.type_of(field) == Type::Bit) =>
+            {
                 self.raw(r#"{"kind":"var","printable":"#).name(name).raw(r#","var":"#).name(name).raw("}")
             }
             Bit::Field(name, index) => {

@@ -20,7 +20,8 @@ pub(crate) struct Record {
 #[derive(Debug)]
 pub(crate) struct Field {
     pub name: Symbol,
-    pub ty: Type,
+    /// Most of a description's memory is fields, so those of one declaration share its type.
+    pub type_index: u32,
     pub value: Value,
     /// Whether it was declared with `field`, and so may depend on fields that have no value.
     pub is_marked: bool,
@@ -35,6 +36,7 @@ pub struct Records {
     pub(crate) all: Vec<Record>,
     pub(crate) by_name: FxHashMap<Symbol, RecordId>,
     pub(crate) classes: Vec<Symbol>,
+    pub(crate) field_types: Vec<Type>,
 }
 
 impl Records {
@@ -58,6 +60,10 @@ impl Records {
 
     pub fn text(&self, symbol: Symbol) -> &str {
         self.names.text(symbol)
+    }
+
+    pub(crate) fn type_of(&self, field: &Field) -> &Type {
+        &self.field_types[field.type_index as usize]
     }
 
     /// A value as a description would write it.
@@ -98,7 +104,7 @@ impl Records {
         }
         for is_marked in [true, false] {
             for field in record.fields.iter().filter(|field| field.is_marked == is_marked) {
-                let (mark, ty) = (if is_marked { "field " } else { "" }, self.show_type(&field.ty));
+                let (mark, ty) = (if is_marked { "field " } else { "" }, self.show_type(self.type_of(field)));
                 let _ = write!(text, "\n  {mark}{ty} {} = {};", self.text(field.name), self.show(&field.value));
             }
         }
@@ -177,7 +183,11 @@ impl<'a> Def<'a> {
     /// A field's type, as a description would write it.
     pub fn field_type(self, name: &str) -> Option<String> {
         let name = self.records.names.find(name)?;
-        self.record().fields.iter().find(|field| field.name == name).map(|field| self.records.show_type(&field.ty))
+        self.record()
+            .fields
+            .iter()
+            .find(|field| field.name == name)
+            .map(|field| self.records.show_type(self.records.type_of(field)))
     }
 
     /// A field's value, and where it was written.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::Span;
+use crate::{Span, limits};
 
 /// An interned name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -107,6 +107,30 @@ impl Hash for DagItem {
 impl Value {
     pub(crate) fn string(text: impl Into<Arc<str>>) -> Value {
         Value::String(text.into())
+    }
+
+    /// Adds the steps that a walk through it takes. Parts may be shared many times, so this stops past the limit.
+    #[inline]
+    pub(crate) fn add_size(&self, steps: &mut usize) {
+        match self {
+            Value::String(text) => *steps += text.len() / 16,
+            Value::List(items) if matches!(items.first(), None | Some(Value::Int(_) | Value::Record(_))) => {
+                *steps += items.len()
+            }
+            Value::List(items) => Value::add_sizes(&mut items.iter(), steps),
+            Value::Dag(dag) => Value::add_sizes(
+                &mut std::iter::once(&dag.operator).chain(&dag.arguments).map(|item| &item.value),
+                steps,
+            ),
+            _ => {}
+        }
+    }
+
+    fn add_sizes(parts: &mut dyn Iterator<Item = &Value>, steps: &mut usize) {
+        while let Some(part) = parts.next().filter(|_| *steps <= limits::STEPS) {
+            *steps += 1;
+            part.add_size(steps);
+        }
     }
 
     /// The number that an integer or a string of known bits stands for.

@@ -178,3 +178,14 @@ fn a_carriage_return_ends_a_line() {
     assert_eq!(field("// one\r#ifndef A\rdef X { int v = 1; }\r\n#endif\r", "X", "v"), "1");
     assert!(error("// one\r\r\ndef X : Y;").contains("test.td:3:9"));
 }
+
+#[test]
+fn work_that_hides_in_one_step_is_counted() {
+    for text in [
+        "class A; multiclass M { def a : A { int n = !size(!instances<A>()); } defm a_long_prefix_ : M; } defm X : M;",
+        "def op; def X { dag d = !foldl((op), !range(80), part, i, (op part, part)); }",
+        "defvar all = !range(1000000); defvar none = !listremove(all, all);",
+    ] {
+        assert!(error(text).contains("evaluation takes more than"), "{}", error(text));
+    }
+}

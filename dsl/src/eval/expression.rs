@@ -59,12 +59,7 @@ impl<'a> Evaluator<'a> {
             _ => {
                 let value = self.nested(expr.span, |this| this.compound(expr, scope))?;
                 // What is newly made costs by its size.
-                self.steps += match &value {
-                    Value::List(items) => items.len(),
-                    Value::String(text) => text.len() / 16,
-                    Value::Dag(dag) => dag.arguments.len(),
-                    _ => 0,
-                };
+                value.add_size(&mut self.steps);
                 self.spend(expr.span).map(|()| value)
             }
         }
@@ -75,6 +70,7 @@ impl<'a> Evaluator<'a> {
         Ok(match &expr.kind {
             ExprKind::Literal(value) => value.clone(),
             ExprKind::Name(symbol) => self.look_up(*symbol, expr, scope)?,
+            ExprKind::List(items, None) if items.is_empty() => Value::List(Arc::default()),
             ExprKind::List(items, ty) => {
                 let list = Value::List(self.values(items, scope)?.drain(..).collect());
                 match ty {

@@ -24,6 +24,11 @@ fn truth(holds: bool) -> Value {
     Value::Int(holds.into())
 }
 
+/// Empty lists share their memory.
+fn list(items: Vec<Value>) -> Value {
+    Value::List(if items.is_empty() { Arc::default() } else { items.into() })
+}
+
 /// TableGen's order of names, in which the longer of two runs of digits is the greater.
 fn numeric_order(a: &str, b: &str) -> Ordering {
     let (a, b) = (a.as_bytes(), b.as_bytes());
@@ -61,14 +66,13 @@ impl<'a> Evaluator<'a> {
             }
             // These stop at the first operand that decides, so that it can guard the others.
             ("and" | "or", [first, rest @ ..]) => {
-                rest.iter().try_fold(Value::Int(self.int(first, scope)?), |left, right| {
-                    Ok(Value::Int(match (name, self.number(&left, span)?) {
-                        ("and", 0) => 0,
-                        ("or", -1) => -1,
-                        ("and", left) => left & self.int(right, scope)?,
-                        (_, left) => left | self.int(right, scope)?,
-                    }))
-                })
+                let is_and = name == "and";
+                let all = rest.iter().try_fold(self.int(first, scope)?, |left, right| match (is_and, left) {
+                    (true, 0) | (false, -1) => Ok(left),
+                    (true, _) => self.int(right, scope).map(|right| left & right),
+                    (false, _) => self.int(right, scope).map(|right| left | right),
+                });
+                all.map(Value::Int)
             }
             ("foreach", [item, over, body]) => {
                 let sequence = self.value(over, scope)?;
@@ -83,7 +87,7 @@ impl<'a> Evaluator<'a> {
                         kept.push(value.clone());
                     }
                 }
-                Ok(Value::List(kept.into()))
+                Ok(list(kept))
             }
             ("foldl", [start, over, total, item, step]) => {
                 let (total, item) = (variable(total)?, variable(item)?);
@@ -91,11 +95,44 @@ impl<'a> Evaluator<'a> {
                     self.value(step, &scope.with(Entry::Value(total, sum)).with(Entry::Value(item, value.clone())))
                 })
             }
+            // Most have one or two operands, which need no list.
+            (_, [only]) => {
+                let values = [self.value(only, scope)?];
+                self.call(name, ty, &values, operands, span)
+            }
+            (_, [left, right]) => {
+                let values = [self.value(left, scope)?, self.value(right, scope)?];
+                self.call(name, ty, &values, operands, span)
+            }
             _ => {
-                let values = &self.values(operands, scope)?;
-                Call { evaluator: self, name, ty, values, operands, span }.apply()
+                let values = self.values(operands, scope)?;
+                self.call(name, ty, &values, operands, span)
             }
         }
+    }
+
+    /// Pays beforehand for work that the size of the result does not show.
+    fn call(
+        &mut self,
+        name: &'static str,
+        ty: Option<Type>,
+        values: &[Value],
+        operands: &'a [Expr],
+        span: Span,
+    ) -> Result<Value> {
+        let size = |value: &Value| {
+            let mut size = 1;
+            value.add_size(&mut size);
+            size
+        };
+        self.steps += match (name, values) {
+            ("instances", _) => self.records.iter().map(|def| 1 + def.name().len() / 4).sum(),
+            ("listremove" | "match", [all, wanted]) => (size(all).saturating_mul(size(wanted)) / 8).min(limits::STEPS),
+            (_, [text @ Value::String(_), ..]) => size(text) - 1,
+            _ => 0,
+        };
+        self.spend(span)?;
+        Call { evaluator: self, name, ty, values, operands, span }.apply()
     }
 
     fn map(&mut self, item: Symbol, sequence: &Value, span: Span, body: &'a Expr, scope: &Scope<'a>) -> Result<Value> {
@@ -105,6 +142,7 @@ impl<'a> Evaluator<'a> {
             this.value(body, &inner)
         };
         match sequence {
+            Value::List(items) if items.is_empty() => Ok(sequence.clone()),
             Value::List(items) => {
                 let mut mapped = Few::with_capacity(items.len());
                 items.iter().try_for_each(|value| apply(self, value).map(|value| mapped.push(value)))?;
@@ -174,9 +212,7 @@ impl Call<'_, '_> {
             }
             "eq" | "ne" | "lt" | "le" | "gt" | "ge" => self.compare().map(truth),
             "strconcat" | "interleave" | "substr" | "tolower" | "toupper" | "repr" => self.text().map(Value::string),
-            "listconcat" | "listflatten" | "listremove" | "listsplat" | "tail" | "range" => {
-                self.items().map(|items| Value::List(items.into()))
-            }
+            "listconcat" | "listflatten" | "listremove" | "listsplat" | "tail" | "range" => self.items().map(list),
             "con" | "dag" | "setdagarg" | "setdagname" | "setdagop" | "setdagopname" => {
                 self.edit_dag().map(|dag| Value::Dag(Arc::new(dag)))
             }

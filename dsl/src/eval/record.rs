@@ -17,7 +17,7 @@ pub(super) struct Draft<'a> {
     record: RecordId,
     is_instance: bool,
     /// One for each of the record's fields.
-    fields: Vec<Pending<'a>>,
+    fields: Vec<(Pending<'a>, &'a Type)>,
     /// Scopes whose innermost name is an argument, which is evaluated even if nothing reads it.
     arguments: Vec<Scope<'a>>,
     checks: Vec<(&'a Check, Scope<'a>)>,
@@ -245,7 +245,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<()> {
         let (record, draft) = self.current();
         record.fields.reserve_exact(class.fields.len().saturating_sub(record.fields.len()));
-        record.classes.reserve(class.lineage.len());
+        record.classes.reserve(class.lineage.len().saturating_sub(record.classes.len()));
         let (id, name) = (draft.record, record.name);
         let name = Value::String(self.records.names.text(name).clone());
         let scope = class.context.scope.with(Entry::Value(self.name_symbol, name));
@@ -281,14 +281,18 @@ impl<'a> Evaluator<'a> {
 
     fn declare(&mut self, field: &'a Declaration, scope: &Scope<'a>) -> Result<()> {
         let Name { symbol: name, span } = field.name;
-        let ty = self.declared_type(field)?.clone();
+        let ty = self.declared_type(field)?;
+        let type_index = *field.type_index.get_or_init(|| {
+            self.records.field_types.push(ty.clone());
+            self.records.field_types.len() as u32 - 1
+        });
         let pending = Pending::Written(field.value.as_ref().map(|expr| (expr, scope.clone())), vec![]);
         let (record, draft) = self.current();
         if let Some(index) = record.fields.iter().position(|known| known.name == name) {
-            draft.fields[index] = pending;
+            draft.fields[index].0 = pending;
         } else {
-            record.fields.push(Field { name, ty, value: Value::Unset, is_marked: field.is_marked, span });
-            draft.fields.push(pending);
+            record.fields.push(Field { name, type_index, value: Value::Unset, is_marked: field.is_marked, span });
+            draft.fields.push((pending, ty));
         }
         Ok(())
     }
@@ -296,7 +300,7 @@ impl<'a> Evaluator<'a> {
     fn assign(&mut self, binding: &'a Binding, scope: &Scope<'a>) -> Result<()> {
         let id = self.current().1.record;
         let index = self.field_index(id, binding.name.symbol, binding.name.span)?;
-        match &mut self.current().1.fields[index] {
+        match &mut self.current().1.fields[index].0 {
             Pending::Written(_, parts) if !binding.bits.is_empty() => parts.push((binding, scope.clone())),
             pending => *pending = Pending::Written(Some((&binding.value, scope.clone())), vec![]),
         }
@@ -307,6 +311,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn field_index(&self, id: RecordId, name: Symbol, span: Span) -> Result<usize> {
         let names = || self.record(id).fields.iter().map(|field| field.name);
         names().position(|known| known == name).ok_or_else(|| self.unknown("field", name, span, names()))
+    }
+
+    pub(super) fn field_type(&self, id: RecordId, name: Symbol, span: Span) -> Result<&Type> {
+        Ok(self.records.type_of(&self.record(id).fields[self.field_index(id, name, span)?]))
     }
 
     pub(super) fn field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
@@ -332,9 +340,7 @@ impl<'a> Evaluator<'a> {
                 let named = |(&bit, index)| if bit == Bit::Unset { Bit::Field(name, index) } else { bit };
                 Value::Bits(bits.iter().zip(0..).map(named).collect())
             }
-            Value::Unset if self.record(id).fields[self.field_index(id, name, span)?].ty == Type::Bit => {
-                Value::Bits([Bit::Field(name, 0)].into())
-            }
+            Value::Unset if *self.field_type(id, name, span)? == Type::Bit => Value::Bits([Bit::Field(name, 0)].into()),
             Value::Unset | Value::Open(_) => {
                 self.unset_reads += 1;
                 Value::Unset
@@ -346,16 +352,15 @@ impl<'a> Evaluator<'a> {
     /// Evaluates a field if that has not been done.
     fn settle(&mut self, id: RecordId, index: usize) -> Result<()> {
         let Some(draft) = self.drafts.iter().rposition(|draft| draft.record == id) else { return Ok(()) };
-        let pending = &mut self.drafts[draft].fields[index];
+        let (ref mut pending, ty) = self.drafts[draft].fields[index];
         if matches!(pending, Pending::Done) {
             return Ok(());
         }
         let pending = std::mem::replace(pending, Pending::Evaluating);
-        let Field { name, ref ty, mut span, is_marked, .. } = self.record(id).fields[index];
+        let Field { name, mut span, is_marked, .. } = self.record(id).fields[index];
         let Pending::Written(whole, parts) = pending else {
             return Err(Diagnostic::new(span, format!("`{}` depends on itself", self.text(name))));
         };
-        let ty = ty.clone();
         let mut value = match whole {
             Some((expr, scope)) => {
                 span = self.origin(expr, &scope);
@@ -364,17 +369,17 @@ impl<'a> Evaluator<'a> {
                     let is_name = matches!(expr.kind, ExprKind::Name(_));
                     Value::Open(Open { text: this.sources.text(expr.span).into(), is_name }.into())
                 };
-                match self.typed(expr, &scope, &ty) {
+                match self.typed(expr, &scope, ty) {
                     Ok(Value::Unset) | Err(_) if is_marked && self.unset_reads > reads => open(self),
                     Err(error) if self.drafts[draft].is_instance && self.stray_indices > strays => {
                         self.deferred.insert((id, name), error);
                         open(self)
                     }
-                    Ok(Value::Bits(_)) if ty == Type::Bit => Value::Unset,
+                    Ok(Value::Bits(_)) if *ty == Type::Bit => Value::Unset,
                     value => value?,
                 }
             }
-            None => self.convert(Value::Unset, &ty, span)?,
+            None => self.convert(Value::Unset, ty, span)?,
         };
         let reads_itself = parts.iter().any(|(binding, _)| binding.value.mentions(&|symbol| symbol == name));
         for (binding, scope) in parts.iter().filter(|_| reads_itself) {
@@ -384,13 +389,13 @@ impl<'a> Evaluator<'a> {
             // Some bits may follow from others of the same field, which must then have been set before.
             if reads_itself {
                 self.records.all[id.0 as usize].fields[index].value = value.clone();
-                self.drafts[draft].fields[index] = Pending::Done;
+                self.drafts[draft].fields[index].0 = Pending::Done;
             }
             value = self.set_bits(value, binding, Some(&binding.value), &scope)?;
         }
         let field = &mut self.records.all[id.0 as usize].fields[index];
         (field.value, field.span) = (value, span);
-        self.drafts[draft].fields[index] = Pending::Done;
+        self.drafts[draft].fields[index].0 = Pending::Done;
         Ok(())
     }
 

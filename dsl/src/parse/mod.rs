@@ -177,6 +177,7 @@ impl Parser<'_> {
             is_marked,
             ty,
             resolved: Default::default(),
+            type_index: Default::default(),
             name,
             value: parts.0.next().map(|pair| self.value(pair)).transpose()?,
         })

@@ -107,7 +107,7 @@ impl<'a> Typer<'_, 'a> {
         let evaluator = self.evaluator;
         match self.ty(base)? {
             Ty::Any => Ok(Ty::Any),
-            Ty::Def(id) => Ok(self.of_type(&evaluator.record(id).fields[evaluator.field_index(id, symbol, span)?].ty)),
+            Ty::Def(id) => Ok(self.of_type(evaluator.field_type(id, symbol, span)?)),
             Ty::Record(classes) => {
                 let fields =
                     || classes.iter().filter_map(|class| evaluator.classes.get(class)).map(|class| &class.fields);
