@@ -1,9 +1,9 @@
 //! `isel verify`.
 
 use std::fmt::Write;
+use std::io::{IsTerminal, Write as _};
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use isel_dsl::{Diagnostics, Sources};
 use isel_gen::model::Rule;
 use isel_gen::{Finding, Model, Outside, Solver, Verdict};
@@ -27,6 +27,7 @@ pub struct Arguments {
     solver: PathBuf,
 }
 
+const BAR_WIDTH: usize = 40;
 const VERDICTS: [&str; 5] = ["proved", "refuted", "timed out", "outside the model", "unused"];
 
 pub fn run(Arguments { description, only, timeout, solver }: &Arguments, format: Format) -> Result<(), Failure> {
@@ -39,14 +40,11 @@ pub fn run(Arguments { description, only, timeout, solver }: &Arguments, format:
         if !only.is_empty() && !model.rules.iter().any(is_wanted) {
             return Ok(Err(format!("there is no rule at {}", only.join(" or ")).into()));
         }
-        // It is drawn only on a terminal.
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} rules, {elapsed}");
-        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let findings = model.verify(sources, &solver, &is_wanted, &|done, all| {
-            bar.set_length(all as u64);
-            bar.set_position(done as u64);
+            let filled = BAR_WIDTH * done / all;
+            redraw(&format!("[{}{}] {done}/{all} rules", "#".repeat(filled), " ".repeat(BAR_WIDTH - filled)));
         });
-        bar.finish_and_clear();
+        redraw("");
         let findings = match findings {
             Ok(findings) => findings,
             Err(cause) => return Ok(Err(format!("cannot run `{}`: {cause}", solver.program.display()).into())),
@@ -59,6 +57,13 @@ pub fn run(Arguments { description, only, timeout, solver }: &Arguments, format:
         }
         if mistakes.is_empty() { Ok(printed) } else { Err(mistakes) }
     })?
+}
+
+/// Replaces the terminal's last line. A crate for progress bars would load libm, which slows the start of every command.
+fn redraw(line: &str) {
+    if std::io::stderr().is_terminal() {
+        let _ = std::io::stderr().write_all(format!("\r\x1b[K{line}").as_bytes());
+    }
 }
 
 fn listing(findings: &[Finding], sources: &Sources) -> String {
