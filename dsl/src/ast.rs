@@ -95,20 +95,21 @@ pub(crate) enum Home {
     Global,
 }
 
+/// What is large and rare is boxed, which keeps every expression small.
 pub(crate) enum ExprKind {
     Literal(Value),
     Name(Symbol),
-    List(Vec<Expr>, Option<TypeName>),
+    List(Vec<Expr>, Option<Box<TypeName>>),
     Bits(Vec<Expr>),
     /// The operator and then the arguments.
     Dag(Vec<DagItem>),
-    Instance(Parent),
+    Instance(Box<Parent>),
     Member(Box<Expr>, Name),
     /// The flag tells a list of one index, `[0,]`, from the index alone.
     Slice(Box<Expr>, Vec<Range>, bool),
     BitSlice(Box<Expr>, Vec<Range>),
     Paste(Vec<Expr>),
-    Operator(&'static Operator, Option<TypeName>, Vec<Expr>),
+    Operator(&'static Operator, Option<Box<TypeName>>, Vec<Expr>),
 }
 
 pub(crate) struct DagItem {

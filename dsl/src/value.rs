@@ -23,7 +23,12 @@ pub(crate) struct Names(IndexSet<Arc<str>, FxBuildHasher>);
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Symbol {
-        self.find(text).unwrap_or_else(|| Symbol(self.0.insert_full(text.into()).0 as u32))
+        self.find(text).unwrap_or_else(|| self.intern_new(text))
+    }
+
+    /// Quicker for a name that is most likely not there yet.
+    pub fn intern_new(&mut self, text: &str) -> Symbol {
+        Symbol(self.0.insert_full(text.into()).0 as u32)
     }
 
     pub fn find(&self, text: &str) -> Option<Symbol> {

@@ -98,7 +98,7 @@ impl<'a> Evaluator<'a> {
         }
         let is_anonymous = name.is_none();
         let name = name.unwrap_or_else(|| self.anonymous_name());
-        let name = self.records.names.intern(&name);
+        let name = self.records.names.intern_new(&name);
         if let Some(&earlier) = self.records.by_name.get(&name) {
             return Err(self.defined_twice(name, trail[0], self.record(earlier).trail[0]));
         }

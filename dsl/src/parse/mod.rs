@@ -261,7 +261,7 @@ impl Parser<'_> {
                 }
                 (Rule::applied, &ExprKind::Name(symbol)) => {
                     let name = Name { symbol, span: base.span };
-                    ExprKind::Instance(Parent { name, arguments: self.arguments(pair.into_inner())?, span })
+                    ExprKind::Instance(Box::new(Parent { name, arguments: self.arguments(pair.into_inner())?, span }))
                 }
                 (Rule::applied, _) => return Err(Diagnostic::new(base.span, "expected the name of a class")),
                 (Rule::member, _) => ExprKind::Member(Box::new(base), self.name(children(pair).take())?),
@@ -293,7 +293,10 @@ impl Parser<'_> {
             Rule::list => {
                 let mut parts = pair.into_inner();
                 let ty = if text.ends_with('>') { parts.next_back() } else { None };
-                ExprKind::List(self.each(parts, Self::value)?, ty.map(|pair| self.type_name(pair)).transpose()?)
+                ExprKind::List(
+                    self.each(parts, Self::value)?,
+                    ty.map(|pair| self.type_name(pair).map(Box::new)).transpose()?,
+                )
             }
             Rule::dag => ExprKind::Dag(self.each(pair.into_inner(), Self::dag_item)?),
             Rule::cond => self.operator("cond", span, children(pair))?,
@@ -321,7 +324,7 @@ impl Parser<'_> {
         if let Some(code) = ty.as_ref().filter(|ty| ty.as_str().trim() == "code") {
             return Err(Diagnostic::new(self.span(code), "an operator takes `string`, not `code`"));
         }
-        let ty = ty.map(|pair| self.type_name(pair)).transpose()?;
+        let ty = ty.map(|pair| self.type_name(pair).map(Box::new)).transpose()?;
         let operands = self.each(parts.0, Self::value)?;
         let &Operator(_, least, most) = operator;
         if !(least..=most).contains(&operands.len()) {

@@ -43,7 +43,7 @@ impl<'a> Typer<'_, 'a> {
             ExprKind::Name(symbol) => return self.look_up(*symbol, expr),
             ExprKind::Instance(parent) => {
                 let (reads, class) = (self.local_reads, self.class(parent)?);
-                self.constants.extend((self.local_reads == reads).then_some(parent));
+                self.constants.extend((self.local_reads == reads).then_some(&**parent));
                 return Ok(Ty::Record(class.lineage.clone()));
             }
             ExprKind::List(items, None) => return Ok(self.either(items)?.list()),
