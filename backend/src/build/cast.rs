@@ -150,8 +150,8 @@ impl Builder<'_> {
 
     /// Makes one integer of several, the first in the lowest bits.
     pub(super) fn join(&mut self, pieces: &[Value], ty: Type) -> Result<Value> {
-        if let [only] = pieces {
-            return Ok(*only);
+        if pieces.len() < 2 {
+            return Ok(pieces[0]);
         }
         let (low, high) = pieces.split_at(pieces.len().next_power_of_two() / 2);
         let low_bits: u32 = low.iter().map(|&piece| self.ty(piece).bits()).sum();

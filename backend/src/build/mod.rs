@@ -157,12 +157,17 @@ impl<'a> Builder<'a> {
 
     /// A node of two operands whose result has the type of the first, or is a compare.
     pub fn binary(&mut self, op: Op, left: Value, right: Value) -> Result<Value> {
-        self.op(op, if op.is_compare() { Type::I1 } else { self.ty(left) }, &[left, right])
+        let ty = self.ty(left);
+        self.op(op, if op.is_compare() { Type::I1.vector(ty.lanes()) } else { ty }, &[left, right])
     }
 
     /// Like [`Builder::binary`], with a number on the right.
     pub fn with(&mut self, op: Op, left: Value, number: i64) -> Result<Value> {
-        let ty = if matches!(op, Op::Shl | Op::Srl | Op::Sra) { Type::I32 } else { self.ty(left) };
+        let ty = if matches!(op, Op::Shl | Op::Srl | Op::Sra) {
+            Type::I32.vector(self.ty(left).lanes())
+        } else {
+            self.ty(left)
+        };
         let right = self.int(ty, number)?;
         self.binary(op, left, right)
     }
