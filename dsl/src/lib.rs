@@ -53,6 +53,8 @@ pub struct Options {
     pub builtins: Vec<(String, String)>,
     /// Texts that stand in for those on the disk, as an editor's unsaved ones do. The paths are canonical.
     pub unsaved: Vec<(PathBuf, String)>,
+    /// Whether to leave the working memory unfreed, which saves time in a process that is about to end.
+    pub leaks: bool,
 }
 
 impl Options {
@@ -91,8 +93,11 @@ pub fn load_partly(
         let unit = preprocess::Preprocessor::new(options, sources).unit(file)?;
         grow_heap(sources.files.iter().map(|file| file.text.len()).sum());
         let statements = parse::parse(&unit, &mut records.names, &mut in_syntax);
-        let (records, mistakes) = eval::evaluate(&statements, records, sources);
+        let (records, mistakes) = eval::evaluate(&statements, records, sources, options.leaks);
         index.into_iter().for_each(|index| *index = Index::new(&unit, &statements, &records));
+        if options.leaks {
+            std::mem::forget((unit, statements));
+        }
         Ok((records, if in_syntax.is_empty() { mistakes } else { in_syntax }))
     });
     loaded.unwrap_or_else(|mistakes| (Records::default(), mistakes))

@@ -28,6 +28,7 @@ pub(crate) fn evaluate(
     statements: &[Statement],
     mut records: Records,
     sources: &mut Sources,
+    leaks: bool,
 ) -> (Records, Diagnostics) {
     let name_symbol = records.names.intern("NAME");
     let builtin_types =
@@ -55,6 +56,9 @@ pub(crate) fn evaluate(
         errors: Diagnostics::default(),
     };
     evaluator.block(statements, &mut Context::default());
+    if leaks {
+        std::mem::forget((evaluator.instances, evaluator.classes));
+    }
     (evaluator.records, evaluator.errors)
 }
 

@@ -29,7 +29,7 @@ impl Preprocessor {
     /// The prelude is among the files that can be included.
     pub fn options(&self) -> Options {
         let (include_folders, defines) = (self.include_folders.clone(), self.defines.clone());
-        Options { include_folders, defines, builtins: isel_gen::prelude(), unsaved: vec![] }
+        Options { include_folders, defines, builtins: isel_gen::prelude(), ..Options::default() }
     }
 }
 
@@ -37,7 +37,7 @@ impl Description {
     /// Also shows what its `dump` statements say.
     pub fn load(&self, format: Format) -> Result<(Records, Sources), Failure> {
         let mut sources = Sources::default();
-        let records = isel_dsl::load(&self.file, &self.preprocessor.options(), &mut sources);
+        let records = isel_dsl::load(&self.file, &Options { leaks: true, ..self.preprocessor.options() }, &mut sources);
         report::dumps(&sources, format);
         match records {
             Ok(records) => Ok((records, sources)),
