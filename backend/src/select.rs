@@ -107,8 +107,9 @@ impl Marks {
             if self.uses[index] == 0 && !node.flags.contains(Flags::PINNED) {
                 continue;
             }
-            let mut node = node;
+            let mut value = Value(index as u32);
             loop {
+                let node = &nodes[value.index()];
                 let mut count = |operand: Value| {
                     self.uses[operand.index()] += 1;
                     // A loop's phi can bring to life a node that the sweep has already passed.
@@ -119,10 +120,16 @@ impl Marks {
                 };
                 if node.op == Op::Phi {
                     lowered.moves(node.data as u32, |step| step.previous_of_phi).for_each(|step| count(step.source));
+                } else if node.op == Op::InlineAsm {
+                    // It reads a tied input even if nothing uses that result.
+                    results(&lowered.graph, value)
+                        .flat_map(|result| lowered.graph.operands(result).get(1))
+                        .copied()
+                        .for_each(&mut count);
                 }
                 lowered.graph.operands_of(node).iter().copied().for_each(count);
                 let Some(revived) = self.work.pop() else { break };
-                node = &nodes[revived.index()];
+                value = revived;
             }
         }
     }

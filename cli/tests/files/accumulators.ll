@@ -15,6 +15,18 @@ done:
   ret i32 %both
 }
 
+; It is an input even if the result is not used.
+define void @unused_result(i1 %c) {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  br label %join
+join:
+  %x = phi i32 [1, %entry], [2, %other]
+  %r = call i32 asm sideeffect "nanosleep.u32 $0;", "=r,0"(i32 %x)
+  ret void
+}
+
 ; EXPECTED:
 ; .version 7.0
 ; .target sm_80
@@ -37,5 +49,20 @@ done:
 ;     add.s32 %r4, %r4, 1;
 ;     mul.lo.s32 %r5, %r4, %r3;
 ;     st.param.b32 [_result0], %r5;
+;     ret;
+; }
+; .visible .func unused_result(
+;     .param .b32 _param0)
+; {
+;     .reg .pred %p<2>;
+;     .reg .b32 %r<4>;
+;     ld.param.b32 %r1, [_param0];
+;     and.b32 %r2, %r1, 1;
+;     setp.ne.b32 %p1, %r2, 0;
+;     mov.b32 %r3, 1;
+;     @!%p1 bra $_L2;
+;     mov.b32 %r3, 2;
+; $_L2:
+;     nanosleep.u32 %r3;
 ;     ret;
 ; }
