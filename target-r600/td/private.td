@@ -28,11 +28,12 @@ def : Pat<(write_cell (add $index, imm:$register), Lane:$channel, $x),
           (seq (MOVA_INT $index), (MOV_TO_INDEXED Cell, $x))>,
       IfRegister;
 
-// The word that holds a byte. Private addresses are small, so no part of one overflows.
+// The word that holds a byte. The address is small, but a shift or a sum that makes it may have wrapped.
 def word_of : Own<(ins i32:$address)>;
 def : Expand<(word_of $address), (sra $address, 2)>;
-def : Expand<(word_of (shl $x, imm:$n)), (shl $x, (add $n, -2))>, When<(setuge $n, 2)>;
-def : Expand<(word_of (add $x, imm:$c)), (add (word_of $x), (sra $c, 2))>, When<(not (and $c, 3))>;
+def : Expand<(word_of (shl $x, imm:$n):$scaled), (shl $x, (add $n, -2))>, When<(and (setuge $n, 2), (nsw $scaled))>;
+def : Expand<(word_of (add $x, imm:$c)), (add (word_of $x), (sra $c, 2))>,
+      When<(and (not (and $c, 3)), (setult (add (signed $c), 0x40000000), 0x80000000))>;
 
 def read_word : Own<(ins i32:$word), reads>;
 def write_word : Intrinsic<"", (outs), (ins i32:$word, i32:$x), writes>;
