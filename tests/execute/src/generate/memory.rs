@@ -29,7 +29,8 @@ impl Generator<'_> {
     pub(super) fn input(&mut self, ty: &Ty) -> Operand {
         let address = self.slot(0, ty.room(), ty.align());
         let note = if self.one_in(8) { ", !invariant.load !{}" } else { "" };
-        self.text.put(ty.clone(), format_args!("load {ty}, {address}{note}"))
+        let volatile = if self.one_in(16) { "volatile " } else { "" };
+        self.text.put(ty.clone(), format_args!("load {volatile}{ty}, {address}{note}"))
     }
 
     pub(super) fn output(&mut self, value: &Operand) {
@@ -151,12 +152,26 @@ impl Generator<'_> {
         }
     }
 
+    /// The same small number, as a sum with a constant that tempts the compiler to take it out of the index.
+    fn as_sum(&mut self, index: Operand) -> Operand {
+        let ty = index.ty.primitive();
+        // The other term is then negative, or the sum wraps, as its flag allows.
+        let (flags, constant) = self.pick(&[("nsw ", 60), ("nsw ", u64::MAX), ("", 1 << (ty.bits() - 1)), ("", 60)]);
+        let slot = self.spill(&Operand::number(ty, constant));
+        let hidden = self.text.put(ty, format_args!("load volatile {ty}, {slot}"));
+        let other = self.text.node(Op::Sub, "", ty, &[index, hidden]);
+        let sum = self.text.node(Op::Add, flags, ty, &[other, Operand::number(ty, constant)]);
+        let (wider, extension) = (self.pick(&[ty, Type::I32, Type::I64]), self.pick(&["zext", "sext"]));
+        self.text.resize(&sum, wider, extension)
+    }
+
     /// An address with `room` bytes behind it.
     fn address(&mut self, space: u32, room: usize, align: usize, depth: u8) -> Operand {
         let (base, count) = (self.of(Type::pointer(space), depth), (SPAN - room) / align + 1);
         let index = self.pick(&[Type::I8, Type::I32, Type::I32, Type::I64]);
         let (index, inbounds) = (self.below(index, count as u32, depth.min(1)), self.pick(&["", "inbounds "]));
         if !self.one_in(4) {
+            let index = if self.one_in(3) { self.as_sum(index) } else { index };
             return self
                 .text
                 .put(base.ty.clone(), format_args!("getelementptr {inbounds}[{align} x i8], {base}, {index}"));
@@ -222,7 +237,7 @@ impl Generator<'_> {
     }
 
     /// Makes output of what is at an address.
-    fn show(&mut self, address: &Operand, ty: &Ty) {
+    pub(super) fn show(&mut self, address: &Operand, ty: &Ty) {
         let value = self.text.put(ty.clone(), format_args!("load {ty}, {address}, align 1"));
         self.keep(value);
     }

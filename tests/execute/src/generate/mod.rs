@@ -174,12 +174,14 @@ impl Generator<'_> {
     fn call(&mut self, depth: u8) {
         let callee = pick(&mut self.random, &self.callees);
         let mut arguments = vec!["ptr addrspace(1) %buffer, ptr addrspace(1) %own, i32 %thread".to_string()];
+        let mut copied = vec![];
         for parameter in &callee.parameters {
             let value = match &parameter.pointee {
                 Some(ty) => self.value(ty, depth.min(1)),
                 None => self.value(&parameter.ty, depth.min(1)),
             };
             let value = if parameter.pointee.is_some() { self.spill(&value) } else { value };
+            copied.extend(parameter.pointee.clone().map(|ty| (value.clone(), ty)));
             arguments.push(format!("{} {}{}", value.ty, parameter.attributes, value.text));
         }
         arguments.extend(callee.rest.iter().map(|ty| self.value(ty, 0).to_string()));
@@ -200,5 +202,7 @@ impl Generator<'_> {
             .text
             .put(ty.clone(), format_args!("call {attributes}{ty} {shape}{}({})", target.text, listed(arguments)));
         self.keep(result);
+        // The callee may have written its own copies of these.
+        copied.iter().for_each(|(slot, ty)| self.show(slot, ty));
     }
 }

@@ -130,6 +130,7 @@ impl<'a> Thread<'a> {
             (_, None) => (Space::of_generic(address), Space::of_generic(address).to_specific(address)),
         };
         let is_ordered = of.which("volatile relaxed acquire release").is_some() && of.space().is_some();
+        require!(!of.has("nc") || !is_ordered && of.has("global"), "`.nc` is only for plain loads of global memory");
         let is_shared = matches!(space, Space::Global | Space::Shared);
         require!(is_shared || !is_ordered && matches!(of.name, "ld" | "st"), "{space:?} memory has no such access");
         require!(is_shared || space == Space::Local || of.name == "ld", "{space:?} memory cannot be written");

@@ -154,6 +154,15 @@ fn neighbours_that_are_volatile_or_atomic_stay_apart() {
 }
 
 #[test]
+fn none_reads_through_the_cache_of_constant_memory() {
+    for (kind, order, is_cached) in [("", "", true), ("volatile", "", false), ("atomic", "monotonic", false)] {
+        let body = format!("%r = load {kind} i32, ptr addrspace(1) %in {order}, align 4, !invariant.load !{{}}  USE");
+        let code = code(&"sm_80".parse().unwrap(), &body);
+        assert_eq!(code.contains(".nc"), is_cached, "{code}");
+    }
+}
+
+#[test]
 fn a_product_does_not_fold_into_a_loop() {
     let body = "%y = load i32, ptr addrspace(1) %in  %a = mul i32 %x, %y  br label %l
                 l: %n = phi i32 [0, %0], [%r, %l] %r = add i32 %n, %a  %g = icmp ult i32 %r, %x  br i1 %g, label %l, label %e
