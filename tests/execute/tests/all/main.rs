@@ -1,5 +1,6 @@
 //! Tests that execute the compiler's output. They are one binary, which links once.
 
+mod branches;
 mod effects;
 mod exponents;
 mod files;

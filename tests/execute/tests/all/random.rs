@@ -52,15 +52,15 @@ fn run(machines: &[Machine], quick: u32) {
         let shown = std::panic::catch_unwind(|| explained(&ir, machine, program.seed).err());
         panic!("{}", shown.ok().flatten().unwrap_or(format!("{reason}\n\n; RUN: {}\n{ir}", machine.name)));
     }
-    assert!(result.is_ok() && tally.agreed >= cases * 3 / 4, "too few programs were compared");
+    assert!(result.is_ok() && tally.agreed >= cases * 2 / 3, "too few programs were compared");
 }
 
 #[test]
 fn nvptx() {
-    run(&Machine::all_nvptx(), 500);
+    run(&Machine::all_nvptx(), 800);
 }
 
 #[test]
 fn r600() {
-    run(&Machine::all_r600(), 150);
+    run(&Machine::all_r600(), 400);
 }

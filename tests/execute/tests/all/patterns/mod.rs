@@ -1,4 +1,4 @@
-//! A test for each selection pattern, made from the checked description. It shows a wrong mnemonic or encoding.
+//! A test for each rule, made from the checked description. It shows a wrong mnemonic or encoding.
 
 mod sample;
 
@@ -14,7 +14,7 @@ use isel_gen::model::{Action, Key, Rule, Stage, TypeExpr};
 use isel_gen::{Model, Options, Sources};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::explained;
 use sample::{Sample, is_writable};
@@ -39,22 +39,20 @@ fn traced(ir: &str, machine: &Machine) -> Option<(Vec<u8>, u128, BTreeSet<usize>
     })
 }
 
-/// Runs a kernel that the rule applies to, if one is found. Panics if its code is wrong.
-fn test(model: &Model, index: usize, machines: &[(Machine, u128)]) -> bool {
+/// Runs a kernel that the rule applies to, if one is found, and gives all the rules that made its code.
+fn test(model: &Model, index: usize, machines: &[(Machine, u128)]) -> Option<BTreeSet<usize>> {
     let (rule, random) = (&model.rules[index], &mut Rng::with_seed(1));
     let draws = machines.iter().cycle().take(DRAWS);
     let samples =
         draws.filter_map(|machine| Some((&machine.0, Sample::draw(&model.target, rule, machine, random)?.kernel())));
-    samples.take(COMPILES).any(|(machine, ir)| {
-        let Some((code, ..)) = traced(&ir, machine).filter(|traced| traced.2.contains(&index)) else { return false };
+    samples.take(COMPILES).find_map(|(machine, ir)| {
+        let (code, _, rules) = traced(&ir, machine).filter(|traced| traced.2.contains(&index))?;
         let compared = |seed| {
             let Some(expected) = evaluate(&ir, machine, seed).unwrap() else { return 0 };
             let outcome = machine.run(&code, &expected.launch).and_then(|buffer| expected.compare(&buffer));
-            outcome.unwrap_or_else(|cause| {
-                panic!("{}: {}", rule.name, explained(&ir, machine, seed).err().unwrap_or(cause))
-            })
+            outcome.unwrap_or_else(|cause| panic!("{}", explained(&ir, machine, seed).err().unwrap_or(cause)))
         };
-        (0..LAUNCHES).map(compared).sum::<usize>() > 0
+        ((0..LAUNCHES).map(compared).sum::<usize>() > 0).then_some(rules)
     })
 }
 
@@ -88,67 +86,54 @@ fn test_all(description: &str, machines: Vec<Machine>, unreached: &[&str]) {
         (machine, features)
     };
     let machines: Vec<_> = machines.into_iter().map(with_features).collect();
-    let selecting = || model.rules.iter().enumerate().filter(|(_, rule)| rule.stage == Stage::Select);
-    let passed: Vec<&Rule> = selecting()
-        .filter(|&(index, rule)| is_writable(rule) && test(&model, index, &machines))
-        .map(|found| found.1)
-        .collect();
-    let alone = instructions(passed.iter().copied());
+    let of = |rules: &BTreeSet<usize>| instructions(rules.iter().map(|&rule| &model.rules[rule]));
+    let (mut passed, mut run) = (vec![], BTreeSet::new());
+    for (index, rule) in model.rules.iter().enumerate().filter(|(_, rule)| is_writable(rule)) {
+        if let Some(rules) = test(&model, index, &machines) {
+            passed.push(rule);
+            run.extend(of(&rules));
+        }
+    }
 
-    // Branches, copies and the target's own nodes are not in the input, so they are looked for in whole programs.
+    // Branches, copies and casts of addresses have no test of their own, so they are looked for in whole programs.
     let is_generic = |rule: &&Rule| !rule.tests.iter().any(|test| matches!(test.0, Key::Intrinsic(_)));
-    let generic = instructions(selecting().map(|found| found.1).filter(is_generic));
+    let generic = instructions(model.rules.iter().filter(is_generic));
     let name = |&instruction: &usize| model.target.instructions[instruction].name.as_str();
-    let (mut runner, mut run) = (TestRunner::deterministic(), alone.clone());
     let missing = |run: &BTreeSet<usize>| {
         generic.difference(run).map(name).filter(|name| !unreached.contains(name)).collect::<Vec<_>>()
     };
     let files = crate::files::programs().into_iter().filter(|file| file.1.is_r600() == machines[0].0.is_r600());
+    let mut runner = TestRunner::deterministic();
     let random = machines
         .iter()
         .cycle()
         .take(DRAWS)
         .map(|(machine, _)| (programs().new_tree(&mut runner).unwrap().current().text(machine), machine.clone()));
     for (ir, machine) in files.chain(random) {
-        let Some((_, _, rules)) = traced(&ir, &machine) else { continue };
-        let used = instructions(rules.iter().map(|&rule| &model.rules[rule]));
-        if !used.is_subset(&run)
-            && matches!(explained(&ir, &machine, 0).unwrap_or_else(|cause| panic!("{cause}")), Outcome::Agrees(1..))
-        {
-            run.extend(used);
-        }
         if missing(&run).is_empty() {
             break;
         }
+        let used = traced(&ir, &machine).map(|traced| of(&traced.2)).unwrap_or_default();
+        let check = || explained(&ir, &machine, 0).unwrap_or_else(|cause| panic!("{cause}"));
+        if !used.is_subset(&run) && matches!(check(), Outcome::Agrees(1..)) {
+            run.extend(used);
+        }
     }
     assert_eq!(missing(&run), [""; 0], "no test runs these instructions");
-    let records =
-        |rules: &mut dyn Iterator<Item = &Rule>| rules.map(|rule| rule.record).collect::<FxHashSet<_>>().len();
-    let (replacing, writable) = test_replacements(&model, &machines);
-    println!(
-        "{description}: {replacing} of {writable} rules that give nodes, and that input can spell, have their own test."
-    );
-    println!(
-        "{description}: {} of {} patterns of generic nodes have their own test.\n\
-         Of {} instructions, {} run in those tests and {} only in whole programs; {} of generic nodes and {} others are not traced.",
-        records(&mut passed.iter().copied()),
-        records(&mut selecting().map(|found| found.1).filter(is_generic)),
-        model.target.instructions.len(),
-        alone.len(),
-        run.len() - alone.len(),
-        generic.difference(&run).count(),
-        model.target.instructions.len() - generic.union(&run).count(),
-    );
-}
 
-/// The build checks rules that give nodes against their meaning. This also runs those on memory or approximations.
-fn test_replacements(model: &Model, machines: &[(Machine, u128)]) -> (usize, usize) {
-    let mut records = FxHashMap::default();
-    let is_replacement = |rule: &Rule| !matches!(rule.stage, Stage::Select | Stage::Address(_));
-    for (index, rule) in model.rules.iter().enumerate().filter(|(_, rule)| is_replacement(rule) && is_writable(rule)) {
-        *records.entry(rule.record).or_default() |= test(model, index, machines);
+    let (all, alone) = (model.target.instructions.len(), instructions(passed.iter().copied()).len());
+    println!(
+        "{description}: of {all} instructions, {alone} have their own test and {} more are run",
+        run.len() - alone
+    );
+    for (kind, selects) in [("selection patterns", true), ("rules that give nodes", false)] {
+        let count = |rules: Vec<&Rule>| {
+            let of_kind = rules.iter().filter(|rule| rule.root.is_some() && (rule.stage == Stage::Select) == selects);
+            of_kind.map(|rule| rule.record).collect::<FxHashSet<_>>().len()
+        };
+        let (tested, all) = (count(passed.clone()), count(model.rules.iter().filter(is_generic).collect()));
+        println!("{description}: {tested} of {all} {kind}, without intrinsics, have their own test");
     }
-    (records.values().filter(|&&passed: &&bool| passed).count(), records.len())
 }
 
 #[test]

@@ -37,15 +37,16 @@ pub fn op_at(rule: &Rule, path: &[usize]) -> Option<Op> {
 
 /// Whether the input can say each node of the pattern.
 pub fn is_writable(rule: &Rule) -> bool {
-    rule.example.iter().all(|(path, ty, _)| match op_at(rule, path) {
-        None | Some(Op::Const) => *ty != Type::F128,
-        Some(Op::Symbol) => op_at(rule, &[]).is_some_and(Op::is_access),
-        Some(op) if op.is_access() || op == Op::Fence => path.is_empty(),
-        Some(op) => {
-            (Op::Add..=Op::Bitcast).contains(&op)
-                || matches!(op, Op::Lo | Op::Hi | Op::Pair | Op::Select | Op::BuildVector | Op::ExtractLane)
-        }
-    })
+    rule.root.is_some()
+        && rule.example.iter().all(|(path, ty, _)| match op_at(rule, path) {
+            None | Some(Op::Const) => *ty != Type::F128,
+            Some(Op::Symbol) => op_at(rule, &[]).is_some_and(Op::is_access),
+            Some(op) if op.is_access() || op == Op::Fence => path.is_empty(),
+            Some(op) => {
+                (Op::Add..=Op::Bitcast).contains(&op)
+                    || matches!(op, Op::Lo | Op::Hi | Op::Pair | Op::Select | Op::BuildVector | Op::ExtractLane)
+            }
+        })
 }
 
 fn type_at(rule: &Rule, [int, float]: [Type; 2], path: &[usize]) -> Type {
