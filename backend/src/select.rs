@@ -1,6 +1,7 @@
 //! Selection. It runs backwards, so a node that its users have folded, or that nothing uses, costs nothing.
 
 mod coalesce;
+mod marks;
 mod moves;
 mod traced;
 
@@ -8,22 +9,11 @@ use isel_ir::{Error, ErrorKind, Graph, Node, Result, Value};
 use isel_nodes::{Flags, Op, Type};
 
 use self::coalesce::{Notes, Write};
+pub(crate) use self::marks::Marks;
 use crate::trace::Trace;
 use crate::{
     Code, Description, Features, Instruction, Kind, Lowered, MachineBlock, Matching, Operand, Query, Symbol, Target,
 };
-
-/// Buffers that are reused from one function to the next.
-#[derive(Default)]
-pub(crate) struct Marks {
-    /// How often live nodes use each node. Later, the numbers of registers.
-    uses: Vec<u32>,
-    /// Whether a selected instruction reads the node's register.
-    needed: Vec<bool>,
-    is_target: Vec<bool>,
-    work: Vec<Value>,
-    operands: Vec<Operand>,
-}
 
 pub(crate) fn function(
     target: &dyn Target,
@@ -92,47 +82,6 @@ pub(crate) fn function(
     marks.uses.resize(registers as usize, 0);
     code.renumber(description.register_classes.len(), &mut marks.uses);
     Ok(())
-}
-
-impl Marks {
-    fn count_uses(&mut self, lowered: &Lowered) {
-        let nodes = lowered.graph.nodes();
-        for (marks, length) in [(&mut self.needed, nodes.len()), (&mut self.is_target, lowered.labels as usize)] {
-            marks.clear();
-            marks.resize(length, false);
-        }
-        self.uses.clear();
-        self.uses.resize(nodes.len(), 0);
-        for (index, node) in nodes.iter().enumerate().rev() {
-            if self.uses[index] == 0 && !node.flags.contains(Flags::PINNED) {
-                continue;
-            }
-            let mut value = Value(index as u32);
-            loop {
-                let node = &nodes[value.index()];
-                let mut count = |operand: Value| {
-                    self.uses[operand.index()] += 1;
-                    // A loop's phi can bring to life a node that the sweep has already passed.
-                    let is_revived = operand.index() > index && self.uses[operand.index()] == 1;
-                    if is_revived && !nodes[operand.index()].flags.contains(Flags::PINNED) {
-                        self.work.push(operand);
-                    }
-                };
-                if node.op == Op::Phi {
-                    lowered.moves(node.data as u32, |step| step.previous_of_phi).for_each(|step| count(step.source));
-                } else if node.op == Op::InlineAsm {
-                    // It reads a tied input even if nothing uses that result.
-                    results(&lowered.graph, value)
-                        .flat_map(|result| lowered.graph.operands(result).get(1))
-                        .copied()
-                        .for_each(&mut count);
-                }
-                lowered.graph.operands_of(node).iter().copied().for_each(count);
-                let Some(revived) = self.work.pop() else { break };
-                value = revived;
-            }
-        }
-    }
 }
 
 /// The state that generated selection rules work on.

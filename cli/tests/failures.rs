@@ -35,3 +35,8 @@ fn a_file_that_cannot_grow() {
     let script = r#"ulimit -f 100; trap '' XFSZ; exec "$0" compile in.ll -o 'my kernel.ptx'"#;
     fails_with(Command::new("sh").args(["-c", script, ISEL]), "too large");
 }
+
+#[test]
+fn an_output_that_is_the_input() {
+    fails_with(Command::new(ISEL).args(["compile", "in.ll", "-o", "./in.ll"]), "also an input");
+}

@@ -140,12 +140,14 @@ fn a_built_program_gives_what_its_text_gives() {
     let again = f.op(Op::SetUlt, &[next, f.argument(0)]);
     f.branch(again, body, done);
     f.switch_to(done);
-    let bits = f.intrinsic("llvm.ctpop.i32", Type::I32, &[next]);
+    let sum = f.intrinsic_results("llvm.uadd.with.overflow.i32", &[Type::I32, Type::I1], &[next, i]);
+    let bits = f.intrinsic("llvm.ctpop.i32", Type::I32, &[sum[0]]);
     f.ret(Some(bits));
     let text = "define i32 @count(i32 %n) { entry: br label %body
         body: %i = phi i32 [0, %entry], [%next, %body]  %next = add i32 %i, 1  %again = icmp ult i32 %next, %n
         br i1 %again, label %body, label %done
-        done: %bits = call i32 @llvm.ctpop.i32(i32 %next)  ret i32 %bits }";
+        done: %both = call {i32, i1} @llvm.uadd.with.overflow.i32(i32 %next, i32 %i)
+        %sum = extractvalue {i32, i1} %both, 0  %bits = call i32 @llvm.ctpop.i32(i32 %sum)  ret i32 %bits }";
     assert_eq!(ptx(Compiler::new(options()).compile(&[Input::built("built", &program)])), ptx(link(&[], &[text])));
 
     let mut g = program.function("wrong", Type::I32, &[Type::F32]);

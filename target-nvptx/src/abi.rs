@@ -3,7 +3,7 @@
 use isel_backend::{
     Append, Builder, Call, Description, Features, Image, Location, Matching, Symbol, Syntax, Target, Usage,
 };
-use isel_ir::{Body, Error, Function, GlobalKind, Node, Parameter, Passing, Prototype, Result, Value};
+use isel_ir::{Body, Error, Function, GlobalKind, Linkage, Node, Parameter, Passing, Prototype, Result, Value};
 use isel_nodes::{Op, Type};
 
 use crate::description::{DESCRIPTION, Settings, feature, node};
@@ -182,6 +182,9 @@ impl Target for Nvptx<'_, '_> {
         }
         let (result_name, names) = (builder.text(&result_name), builder.text(&names));
         if let Some((callee, _)) = direct {
+            // A later link may replace a weak alias.
+            let callee =
+                call.global.filter(|&named| self.module.globals[named].linkage == Linkage::Weak).unwrap_or(callee);
             let callee = builder.symbol(Symbol::Global(callee as u32), space::GENERIC);
             builder.intrinsic(node::CALL, Type::VOID, &[result_name, callee, names])?;
         } else {

@@ -99,7 +99,7 @@ impl Parser<'_, '_> {
     }
 
     fn float(&mut self, ty: Type, place: u32) -> Result<Value> {
-        let (start, mut length) = (self.lexer, self.word().len());
+        let (start, mut length) = (self.lexer, 1 + self.word_from(1).len());
         if self.ahead(length) == b'+' {
             length += 1 + self.word_from(length + 1).len();
         }

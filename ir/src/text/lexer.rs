@@ -186,12 +186,16 @@ impl<'a> Lexer<'a> {
         Ok(name)
     }
 
+    pub fn name(&mut self) -> Result<Text<'a>> {
+        self.raw_name().map(unescape)
+    }
+
     pub fn global_name(&mut self) -> Result<Text<'a>> {
         if let Some((number, length)) = self.digits_from(1) {
             self.advance(1 + length);
             return Ok(format!("__unnamed_{number}").into_bytes().into());
         }
-        self.raw_name().map(unescape)
+        self.name()
     }
 
     /// Skips from an opening bracket to the one that closes it.

@@ -130,11 +130,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn named_type(&mut self) -> Result<()> {
-        let (place, name) = (self.place(), self.raw_name()?);
+        let (place, name) = (self.place(), self.name()?);
         self.expect(b'=')?;
         self.expect_word("type")?;
         let ty = if self.eat_word("opaque") { self.types.intern(Composite::Opaque, place)? } else { self.ty()? };
-        self.types.define(name, ty, place)
+        self.types.define(&name, ty, place)
     }
 
     fn comdat(&mut self, word: &[u8]) -> Result<()> {

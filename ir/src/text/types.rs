@@ -77,8 +77,8 @@ impl Parser<'_, '_> {
                 return Err(Error::unsupported(place, format!("`{}` types are not supported", word.escape_ascii())));
             }
             _ if self.peek() == b'%' => {
-                let name = self.raw_name()?;
-                return self.types.named(name, place);
+                let name = self.name()?;
+                return self.types.named(&name, place);
             }
             _ => return self.nested(Self::bracketed_type),
         };

@@ -1,6 +1,6 @@
 //! PTX declares everything before its use. Doing so just before the first use lets a module be written as it is compiled.
 
-use isel_ir::{GlobalKind, Result};
+use isel_ir::{GlobalKind, Result, Variable};
 
 use super::variable::{self, State};
 use super::{alias, function};
@@ -18,12 +18,23 @@ impl<'t> Declarations<'t> {
         Declarations { target, is_declared: vec![false; count], variables: vec![State::Waiting; count] }
     }
 
-    /// Writes the variables and aliases that are not from a library. The host may look for one that no code names.
+    /// Writes the variables and aliases that are not from a library, since the host may look for one that no code names.
+    /// Declares the functions in `llvm.used`, which inline assembly may name.
     pub fn of_program(&mut self, out: &mut Vec<u8>) -> Result<()> {
-        let globals = self.target.module.globals.iter().enumerate();
-        let own =
-            globals.filter(|(_, global)| !global.is_from_library && !matches!(global.kind, GlobalKind::Function(_)));
-        self.add(&own.map(|(index, _)| index).collect::<Vec<_>>(), out)
+        let (module, mut named) = (self.target.module, vec![]);
+        for (index, global) in module.globals.iter().enumerate().filter(|(_, global)| !global.is_from_library) {
+            match global.kind {
+                GlobalKind::Function(_) => {}
+                GlobalKind::Variable(Variable { initializer: Some(list), .. })
+                    if global.name.starts_with(b"llvm.used") || global.name.starts_with(b"llvm.compiler.used") =>
+                {
+                    module.constants.globals_in(list, &mut named)
+                }
+                _ => named.push(index),
+            }
+        }
+        named.retain(|&index| !self.target.is_kernel(index) && !module.globals[index].name.starts_with(b"llvm."));
+        self.add(&named, out)
     }
 
     /// Declares those of `globals` that are new, and what their initialisers name.

@@ -70,7 +70,8 @@ pub fn compile(input: &[u8]) -> Verdict {
         let mut options = isel::Options::default();
         options.triple = Some(if chip.starts_with("sm_") { "nvptx64" } else { "r600" }.into());
         (options.nvptx.chip, options.r600.chip) = (Some(chip.into()), Some(chip.into()));
-        (options.nvptx.is_unoptimised, options.nvptx.short_pointers) = (input.len() % 5 == 0, input.len() % 7 == 0);
+        (options.nvptx.is_unoptimised, options.nvptx.short_pointers) =
+            (input.len().is_multiple_of(5), input.len().is_multiple_of(7));
         match isel::compile(input, &options).map_err(|error| (error.kind(), error.to_string())) {
             Ok(_) => Verdict::Accepted,
             Err((ErrorKind::Invalid, message)) => Verdict::Invalid(message),

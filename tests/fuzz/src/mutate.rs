@@ -90,6 +90,19 @@ impl Mutator {
         self.random.choice(choices.split(';').collect::<Vec<_>>()).map(|choice| format!("{choice} "))
     }
 
+    fn change_lines(&mut self, lines: &mut Vec<Vec<String>>, choice: u8, [row, near]: [usize; 2]) -> Option<()> {
+        match choice {
+            0 => drop(lines.remove(row)),
+            1 => lines.swap(row, near),
+            2 => lines.insert(near, lines[row].clone()),
+            _ => {
+                let other = self.random.choice(&self.texts)?;
+                lines.insert(row, self.random.choice(other)?.clone());
+            }
+        }
+        Some(())
+    }
+
     fn change_tokens(&mut self, lines: &mut Vec<Vec<String>>) -> Option<()> {
         let row = self.random.choice(0..lines.len())?;
         let (at, near) = (
@@ -98,13 +111,7 @@ impl Mutator {
         );
         let (old, own_kind) = (lines[row][at].trim_end().to_owned(), kind(lines[row].get(at)));
         let new = match self.random.u8(..20) {
-            0 => return Some(drop(lines.remove(row))),
-            1 => return Some(lines.swap(row, near)),
-            2 => return Some(lines.insert(near, lines[row].clone())),
-            3 => {
-                let other = self.random.choice(&self.texts)?;
-                return Some(lines.insert(row, self.random.choice(other)?.clone()));
-            }
+            choice @ 0..4 => return self.change_lines(lines, choice, [row, near]),
             4 => String::new(),
             5 => lines[row][at..]
                 .iter()

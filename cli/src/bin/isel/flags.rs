@@ -14,7 +14,7 @@ use crate::report::Failure;
 pub struct Flags {
     /// A library, such as libdevice, from which only what is used is taken. May be repeated
     #[arg(long, value_name = "FILE")]
-    link: Vec<PathBuf>,
+    pub link: Vec<PathBuf>,
     /// The target, such as nvptx64-nvidia-cuda or r600-- [default: the module's]
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
