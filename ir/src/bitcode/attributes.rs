@@ -13,6 +13,9 @@ const FUNCTION: u64 = u32::MAX as u64;
 const FUNCTION_ATTRIBUTES: [(u64, &str); 4] =
     [(2, "alwaysinline"), (14, "noinline"), (17, "noreturn"), (37, "optnone")];
 
+/// A later one may change the code.
+const LAST_ATTRIBUTE: u64 = 105;
+
 impl<'a> Tables<'a> {
     /// The type that `byval` names is held as its id until the types have been read, which may be later.
     pub(super) fn attribute_group(&mut self, stream: &Stream, fields: &[u64], module: &mut Module<'a>) -> Result<()> {
@@ -59,6 +62,10 @@ impl<'a> Tables<'a> {
                         stream.place(),
                         "`inalloca`, `preallocated` and `swifterror` are not supported",
                     ));
+                }
+                _ if key > LAST_ATTRIBUTE => {
+                    let message = format!("attribute {key} is newer than LLVM 22's; give this module as text");
+                    return Err(Error::unsupported(stream.place(), message));
                 }
                 _ => own.extend(
                     FUNCTION_ATTRIBUTES

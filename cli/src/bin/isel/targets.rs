@@ -6,6 +6,7 @@ use crate::{builtin, files};
 pub fn run(chip: Option<&str>) -> Result<(), Failure> {
     let mut parts = vec![];
     for target in builtin::all() {
+        let chip = chip.filter(|name| !["nvptx", "nvptx64", "r600"].contains(name) || !target.triple.starts_with(name));
         let tables = isel_workbench::chips_and_features(target.described()?, chip);
         parts.extend(tables.map(|tables| format!("{}\n\n{tables}", target.triple)));
     }
