@@ -23,7 +23,9 @@ impl Append for Vec<u8> {
     fn number(&mut self, number: impl itoa::Integer + TryInto<u16>) -> &mut Self {
         let Ok(small @ ..10_000) = number.try_into() else { return self.text(itoa::Buffer::new().format(number)) };
         let (digits, count) = digits(small.into());
-        append_word(self, digits.into(), count);
+        // One copy of a fixed size is quicker than a call of `memcpy`.
+        let end = self.len() + count;
+        self.text(digits.to_le_bytes()).truncate(end);
         self
     }
 
@@ -43,24 +45,56 @@ pub trait Syntax {
 
 /// Appends one line for each instruction and label of `code`.
 pub fn print(code: &Code, description: &Description, syntax: &impl Syntax, out: &mut Vec<u8>) {
-    let prefixes = description.register_classes.iter().map(|class| word_at(class.prefix.as_bytes(), 0)).collect();
+    let prefixes = description
+        .register_classes
+        .iter()
+        .map(|class| (word_at(class.prefix.as_bytes(), 0), class.prefix.len()))
+        .collect();
     let printer = Printer { code, description, syntax, prefixes };
+    let (mut page, mut used) = (Page { bytes: [0; PAGE + 8], out }, 0);
     for block in &code.blocks {
         if let Some(label) = block.label {
-            syntax.label(label, out);
-            out.text(":\n");
+            syntax.label(label, page.flush(used));
+            used = page.put(0, u64::from(u16::from_le_bytes(*b":\n")), 2);
         }
         for &instruction in &code.instructions[block.instructions.clone()] {
             let operands = code.operands(instruction);
-            out.push(b'\t');
-            match (instruction.opcode, operands) {
+            used = page.put(used, b'\t'.into(), 1);
+            used = match (instruction.opcode, operands) {
                 (Instruction::VERBATIM, &[.., Operand::Text { start, length }]) => {
-                    printer.nested(Template::whole(code.text(start, length)), operands, out)
+                    printer.nested(Template::whole(code.text(start, length)), operands, &mut page, used)
                 }
-                (opcode, _) => printer.fill(printer.template(opcode), operands, out),
-            }
-            out.push(b'\n');
+                (opcode, _) => printer.fill(printer.template(opcode), operands, &mut page, used),
+            };
+            used = page.put(used, b'\n'.into(), 1);
         }
+    }
+    page.flush(used);
+}
+
+const PAGE: usize = 1024;
+
+/// Collects short pieces for `out`. Callers hold the count of bytes in use, so that it stays in a register.
+struct Page<'a> {
+    bytes: [u8; PAGE + 8],
+    out: &'a mut Vec<u8>,
+}
+
+impl Page<'_> {
+    /// Adds the first `length` bytes of `word`, and gives the new count.
+    #[inline(always)]
+    fn put(&mut self, mut used: usize, word: u64, length: usize) -> usize {
+        if used > PAGE {
+            self.flush(std::mem::take(&mut used));
+        }
+        self.bytes[used..used + 8].copy_from_slice(&word.to_le_bytes());
+        used + length
+    }
+
+    /// Empties the page, and gives the output for text that follows.
+    #[inline(never)]
+    fn flush(&mut self, used: usize) -> &mut Vec<u8> {
+        self.out.text(&self.bytes[..used])
     }
 }
 
@@ -71,14 +105,6 @@ fn word_at(text: &[u8], at: usize) -> u64 {
         Some(bytes) => u64::from_le_bytes(*bytes),
         None => text[at..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
-}
-
-/// Appends the first `length` bytes of `word`. Most pieces are short, and one copy of a fixed size is quickest.
-#[inline(always)]
-fn append_word(out: &mut Vec<u8>, word: u64, length: usize) {
-    let end = out.len() + length;
-    out.extend_from_slice(&word.to_le_bytes());
-    out.truncate(end);
 }
 
 /// The digits of a number below 10,000, and how many there are. It has no branch to mispredict.
@@ -109,8 +135,8 @@ struct Printer<'a, S> {
     code: &'a Code,
     description: &'a Description,
     syntax: &'a S,
-    /// The first bytes of each register class's prefix.
-    prefixes: SmallVec<[u64; 8]>,
+    /// The first bytes of each register class's prefix, and its length.
+    prefixes: SmallVec<[(u64, usize); 8]>,
 }
 
 impl<S: Syntax> Printer<'_, S> {
@@ -121,40 +147,43 @@ impl<S: Syntax> Printer<'_, S> {
         Template { text: templates.joined.as_bytes(), start, end }
     }
 
+    /// This and the methods below take and give the count of the page's bytes that are in use.
     #[inline(always)]
-    fn fill(&self, Template { text, start: mut at, end }: Template, operands: &[Operand], out: &mut Vec<u8>) {
+    fn fill(&self, template: Template, operands: &[Operand], page: &mut Page, mut used: usize) -> usize {
         const ONES: u64 = u64::MAX / 255;
+        let Template { text, start: mut at, end } = template;
         while at < end {
             let word = word_at(text, at);
             let zero_at_dollars = word ^ (ONES * u64::from(b'$'));
             let first_dollar = (zero_at_dollars.wrapping_sub(ONES) & !zero_at_dollars & ONES << 7).trailing_zeros() / 8;
             let plain = (first_dollar as usize).min(end - at);
-            append_word(out, word, plain);
-            at += plain;
+            (used, at) = (page.put(used, word, plain), at + plain);
             if plain == 8 || at == end {
                 continue;
             }
-            at += match text[at..end] {
+            (used, at) = match text[at..end] {
                 [_, digit @ b'0'..=b'9', ref rest @ ..] if !rest.first().is_some_and(u8::is_ascii_digit) => {
-                    self.operand(&operands[usize::from(digit - b'0')], out);
-                    2
+                    (self.operand(&operands[usize::from(digit - b'0')], page, used), at + 2)
                 }
-                ref rest => rest.len() - self.reference(&rest[1..], operands, out).len(),
+                ref rest => {
+                    let (used, left) = self.reference(&rest[1..], operands, page, used);
+                    (used, end - left)
+                }
             };
         }
+        used
     }
 
     #[inline(never)]
-    fn nested(&self, template: Template, operands: &[Operand], out: &mut Vec<u8>) {
-        self.fill(template, operands, out);
+    fn nested(&self, template: Template, operands: &[Operand], page: &mut Page, used: usize) -> usize {
+        self.fill(template, operands, page, used)
     }
 
-    /// Writes what the text after a dollar stands for, and gives the rest of it.
+    /// Writes what the text after a dollar stands for. Also gives how much of the text is left.
     #[inline(never)]
-    fn reference<'t>(&self, mut text: &'t [u8], operands: &[Operand], out: &mut Vec<u8>) -> &'t [u8] {
+    fn reference(&self, mut text: &[u8], operands: &[Operand], page: &mut Page, used: usize) -> (usize, usize) {
         if let [b'$', rest @ ..] = text {
-            out.push(b'$');
-            return rest;
+            return (page.put(used, b'$'.into(), 1), rest.len());
         }
         let (is_braced, mut index) = (text.first() == Some(&b'{'), 0);
         text = &text[usize::from(is_braced)..];
@@ -163,28 +192,37 @@ impl<S: Syntax> Printer<'_, S> {
         }
         if let (true, [b'|', choice @ ..], Operand::Immediate { bits, .. }) = (is_braced, text, operands[index]) {
             let mut pieces = choice.splitn(2, |&byte| byte == b'}');
-            let mut alternatives = pieces.next().unwrap_or_default().split(|&byte| byte == b'|');
-            self.nested(Template::whole(alternatives.nth(bits as usize).unwrap_or_default()), operands, out);
-            return pieces.next().unwrap_or_default();
+            let chosen = pieces.next().unwrap_or_default().split(|&byte| byte == b'|').nth(bits as usize);
+            let used = self.nested(Template::whole(chosen.unwrap_or_default()), operands, page, used);
+            return (used, pieces.next().unwrap_or_default().len());
         }
-        self.operand(&operands[index], out);
-        &text[usize::from(is_braced)..]
+        (self.operand(&operands[index], page, used), text.len() - usize::from(is_braced))
     }
 
     #[inline(always)]
-    fn operand(&self, operand: &Operand, out: &mut Vec<u8>) {
-        if let &Operand::Register { class, number: number @ ..10_000 } = operand
-            && let length @ ..=4 = self.description.register_classes[usize::from(class)].prefix.len()
-        {
-            let (digits, count) = digits(number);
-            append_word(out, self.prefixes[usize::from(class)] | u64::from(digits) << (8 * length), length + count);
-        } else {
-            self.other_operand(operand, out);
+    fn operand(&self, operand: &Operand, page: &mut Page, used: usize) -> usize {
+        match *operand {
+            Operand::Register { class, number: number @ ..10_000 }
+                if let (prefix, length @ ..=4) = self.prefixes[usize::from(class)] =>
+            {
+                let (digits, count) = digits(number);
+                page.put(used, prefix | u64::from(digits) << (8 * length), length + count)
+            }
+            Operand::Form { template, start, length } => match self.template(template) {
+                // Most modifiers print nothing.
+                Template { start, end, .. } if start == end => used,
+                template => self.nested(template, self.code.parts(start, length), page, used),
+            },
+            Operand::List { start, length } => self.list(self.code.parts(start, length), page, used),
+            _ => {
+                self.spell(operand, page.flush(used));
+                0
+            }
         }
     }
 
     #[inline(never)]
-    fn other_operand(&self, operand: &Operand, out: &mut Vec<u8>) {
+    fn spell(&self, operand: &Operand, out: &mut Vec<u8>) {
         match *operand {
             Operand::Register { class, number } => {
                 out.text(self.description.register_classes[usize::from(class)].prefix).number(number);
@@ -193,18 +231,18 @@ impl<S: Syntax> Printer<'_, S> {
             Operand::Symbol(symbol) => self.syntax.symbol(symbol, out),
             Operand::Label(label) => self.syntax.label(label, out),
             Operand::Text { start, length } => out.extend_from_slice(self.code.text(start, length)),
-            Operand::List { start, length } => self.list(self.code.parts(start, length), out),
-            Operand::Form { template, start, length } => {
-                self.nested(self.template(template), self.code.parts(start, length), out);
-            }
+            Operand::List { .. } | Operand::Form { .. } => {}
         }
     }
 
-    fn list(&self, items: &[Operand], out: &mut Vec<u8>) {
+    #[inline(never)]
+    fn list(&self, items: &[Operand], page: &mut Page, mut used: usize) -> usize {
         for (index, item) in items.iter().enumerate() {
-            self.operand(item, if index == 0 { out.text("{") } else { out.text(", ") });
+            let before: &[u8] = if index == 0 { b"{" } else { b", " };
+            used = page.put(used, word_at(before, 0), before.len());
+            used = self.operand(item, page, used);
         }
-        out.push(b'}');
+        page.put(used, b'}'.into(), 1)
     }
 }
 

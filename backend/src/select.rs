@@ -144,7 +144,9 @@ impl<'a> Selector<'a> {
     fn group(&mut self, emit: impl FnOnce(&mut Self)) {
         let first = self.code.instructions.len();
         emit(self);
-        self.code.instructions[first..].reverse();
+        if self.code.instructions.len() > first + 1 {
+            self.code.instructions[first..].reverse();
+        }
     }
 
     #[inline]

@@ -177,11 +177,12 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    #[inline]
+    #[inline(always)]
     fn node(&self, node: &Node) -> Result<()> {
-        if matches!(node.op, Op::Const | Op::Label | Op::Zero) {
-            return Ok(());
-        }
+        if matches!(node.op, Op::Const | Op::Label | Op::Zero) { Ok(()) } else { self.operation(node) }
+    }
+
+    fn operation(&self, node: &Node) -> Result<()> {
         let operands = self.graph.operands_of(node);
         let is_valid = match &node.op.info().signature {
             _ if node.op.is_access() || node.op == Op::Fence => self.is_access(node, operands),
