@@ -77,6 +77,9 @@ fn globals_attributes_and_metadata() {
     refuses("!0 = !{}  ^!0 = !{}", "`!0` is defined twice");
     refuses("define void @f() ^noinlin { ret void }", "unknown attribute `noinlin`");
     refuses("@g = global i32 0, ^alig 64", "a property of a variable");
+    refuses("@g = private ^weak global i32 0", "already has a linkage");
+    refuses("@g = global float ^1.0e+", "a value of type `float`");
+    refuses_body("%a = alloca i8, i32 %n, ^i32 4  ret void", "expected `align`");
     refuses("^@g = common global i32 1", "cannot have this linkage");
     refuses("define extern_weak void ^@f() { ret void }", "cannot have this linkage");
     refuses("declare void ^@f(i8 signext zeroext)", "cannot have this type");

@@ -125,9 +125,12 @@ impl Parser<'_, '_> {
                 let quiet = if length == 4 { least_normal / 2 } else { 0 };
                 payload.filter(|&payload| payload < least_normal / 2).map(|payload| special(payload | quiet))
             }
-            _ => str::from_utf8(token).ok().filter(|_| token.contains(&b'.')).and_then(|text| {
-                text.parse().ok().filter(|_| ty != Type::F128).and_then(exact).or_else(|| parse_float(ty, text))
-            }),
+            _ => str::from_utf8(token)
+                .ok()
+                .filter(|_| token.contains(&b'.') && !matches!(token, [.., b'+' | b'-' | b'e' | b'E']))
+                .and_then(|text| {
+                    text.parse().ok().filter(|_| ty != Type::F128).and_then(exact).or_else(|| parse_float(ty, text))
+                }),
         };
         match bits.filter(|bits| bits.unbounded_shr(ty.bits()) == 0) {
             Some(bits) if ty.bits() <= 64 => Ok(self.leaf(Op::Const, ty, bits as u64, place)),

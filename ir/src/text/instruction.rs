@@ -282,6 +282,8 @@ impl FunctionParser<'_, '_> {
                 node.data = self.alignment()?;
             } else if let Some(given) = self.address_space()? {
                 space = given;
+            } else if count.is_some() {
+                return Err(self.expected("`align` or `addrspace`"));
             } else {
                 count = Some(self.typed_value()?);
             }

@@ -163,7 +163,7 @@ impl<'a> Parser<'a, '_> {
     fn linkage(&mut self) -> Result<Option<Linkage>> {
         let mut linkage = None;
         loop {
-            linkage = match self.word() {
+            let stated = match self.word() {
                 b"external" => Some(Linkage::External),
                 b"private" | b"internal" => Some(Linkage::Internal),
                 b"weak" | b"linkonce" => Some(Linkage::Weak),
@@ -185,6 +185,10 @@ impl<'a> Parser<'a, '_> {
                 b"thread_local" => return Err(Error::unsupported(self.place(), "`thread_local` is not supported")),
                 _ => return Ok(linkage),
             };
+            if linkage.is_some() && linkage != stated {
+                return Err(Error::invalid(self.place(), "this global already has a linkage"));
+            }
+            linkage = stated;
             self.take_word();
         }
     }

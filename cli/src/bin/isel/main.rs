@@ -52,7 +52,7 @@ enum Action {
     Coverage(coverage::Arguments),
     /// List the chips and the features of each target
     Targets {
-        /// Show only this chip, and the features that it has
+        /// Show only this target, or this chip and the features that it has
         chip: Option<String>,
     },
     /// Check a target description as its build script would, and write nothing
