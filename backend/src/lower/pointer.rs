@@ -3,10 +3,8 @@
 use isel_ir::{Node, Result, Value};
 use isel_nodes::{Flags, Op, Type};
 
-use smallvec::SmallVec;
-
 use super::Lowering;
-use super::index::{Term, Terms};
+use super::index::{Term, Terms, split};
 use crate::Matching;
 
 /// How many nodes are followed to find the objects that a phi or a select points into.
@@ -167,10 +165,10 @@ impl Lowering<'_, '_> {
                 continue;
             }
             let index = self.spread(index, ty.lanes())?;
-            let mut terms = Terms { is_near: is_near && stride > 0, list: SmallVec::new() };
-            let steps =
-                terms.split(self.builder, Term { value: index, extension: Op::SExt, shift: 0 }, ty, MAX_INDEX_DEPTH);
-            for Term { value, extension, shift } in terms.list {
+            let whole = Term { value: index, extension: Op::SExt, shift: 0, is_near: is_near && stride > 0 };
+            let mut terms = Terms::new();
+            let steps = split(self.builder, whole, ty, MAX_INDEX_DEPTH, &mut terms);
+            for Term { value, extension, shift, .. } in terms {
                 let variable = self.builder.resize(extension, value, ty)?;
                 let offset = self.builder.with(Op::Mul, variable, (stride << shift) as i64)?;
                 address = self.builder.binary(Op::Add, address, offset)?;
