@@ -1,7 +1,7 @@
 //! A checked description.
 
 use isel_dsl::{RecordId, Span, Value};
-use isel_nodes::{Class, Effect, Flags, Op, Type};
+use isel_nodes::{Class, Effect, Flags, Op, Replacing, Type};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -27,6 +27,11 @@ pub struct Target {
 impl Target {
     pub fn class_of(&self, ty: Type) -> Option<usize> {
         self.classes.iter().position(|class| class.types.contains(&ty))
+    }
+
+    /// The types that have registers.
+    pub(crate) fn held_types(&self) -> impl Iterator<Item = Type> + Clone {
+        self.classes.iter().flat_map(|class| &class.types).copied()
     }
 }
 
@@ -313,6 +318,18 @@ pub enum Stage {
     Promote,
     Split,
     ExpandAny,
+}
+
+impl From<Replacing> for Stage {
+    fn from(rules: Replacing) -> Stage {
+        match rules {
+            Replacing::Rewrite => Stage::Rewrite,
+            Replacing::Expand => Stage::Expand,
+            Replacing::Promote => Stage::Promote,
+            Replacing::Split => Stage::Split,
+            Replacing::ExpandAny => Stage::ExpandAny,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -56,6 +56,11 @@ impl Signature {
         if self.result == slot { Some(result) } else { self.operands.iter().position(|s| *s == slot).map(operand) }
     }
 
+    /// Whether the result or an operand has the type `slot`.
+    pub fn uses(&self, slot: Slot) -> bool {
+        self.result == slot || self.operands.contains(&slot)
+    }
+
     pub fn operand(&self, index: usize) -> Option<Slot> {
         self.operands.get(index).or(self.operands.last().filter(|_| self.variadic)).copied()
     }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use isel_dsl::{Diagnostic, Diagnostics};
-use isel_nodes::{Class, Effect, Op, Slot, Type};
+use isel_nodes::{Class, Op, Slot, Type};
 
 use super::Audit;
 use super::legaliser::Legaliser;
+use super::step::is_inexact;
 use super::term::{Term, World};
 use crate::model::{Action, Kind, Operator, Rule, Stage, Target, TypeExpr};
 
@@ -63,11 +64,6 @@ fn listed(names: impl IntoIterator<Item = String>) -> String {
     if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
-/// Whether the node's fate depends on its attributes or on the ABI, so that only the presence of a rule is checked.
-fn is_inexact(op: Op) -> bool {
-    op.info().effect != Effect::Pure || matches!(op, Op::ToGeneric | Op::FromGeneric)
-}
-
 /// Whether a selection gives a matched value to an operand that takes only a register, or as its result.
 fn needs_register(target: &Target, action: &Action<TypeExpr>) -> bool {
     match action {
@@ -95,7 +91,7 @@ impl Audit<'_> {
             Op::ALL.iter().filter(|&&op| !is_inexact(op) && !matches!(op, Op::BuildVector | Op::ExtractLane | Op::Copy))
         {
             let Some(signature) = op.info().signature else { continue };
-            let has_u = signature.result == Slot::U || signature.operands.contains(&Slot::U);
+            let has_u = signature.uses(Slot::U);
             let types = || types.iter().copied().filter(|ty| op == Op::Bitcast || !ty.is_vector());
             for t in types() {
                 let us = types().filter(|&u| has_u || u == t && signature.u == Class::Any);
@@ -112,6 +108,7 @@ impl Audit<'_> {
         // A constant with no register is made of parts, which no pattern sees as a constant.
         witnesses.retain(|term| term.all(&|part| part.op() != Op::Const || self.target.class_of(part.ty).is_some()));
         let mut gaps: BTreeMap<(Op, Vec<Type>), Chips> = BTreeMap::new();
+        let mut stranded = BTreeMap::new();
         for (chip, &(features, _)) in self.chips.iter().enumerate() {
             let mut missing = self.missing_essentials(World::new(self.target, features));
             missing.extend(self.missing_accesses(World::new(self.target, features)));
@@ -120,6 +117,12 @@ impl Audit<'_> {
                 let mut legaliser = Legaliser::new(self, world);
                 nodes.iter().for_each(|node| _ = legaliser.build(node));
                 missing.extend(legaliser.gaps.iter().map(|gap| (gap.op(), types_of(gap))));
+                for (intrinsic, node, rule) in &legaliser.stranded {
+                    if !self.target.gaps.iter().any(|gap| gap.covers(node.op(), &types_of(node))) {
+                        let key = (rule.span, world.show(intrinsic));
+                        stranded.entry(key).or_insert((*rule, Chips::new())).1.insert(chip);
+                    }
+                }
                 witnesses.iter().for_each(|node| _ = legaliser.build(node));
                 legaliser.cycles.iter().for_each(|cycle| errors.push(self.cycle(world, cycle)));
             }
@@ -132,6 +135,10 @@ impl Audit<'_> {
                     gaps.entry((op, culprit.map_or(types, |ty| vec![ty]))).or_default().insert(chip);
                 }
             }
+        }
+        for ((span, intrinsic), (rule, chips)) in stranded {
+            let message = format!("no pattern and no expansion for `{intrinsic}`{}", self.on(&chips));
+            errors.push(Diagnostic::without_place(message).label(span, "this rule builds it").within(&rule.trail));
         }
         if self.target.classes.is_empty() && !gaps.is_empty() {
             let help = "start with `include \"prelude.td\"` and `def Word : RegisterClass<\"r\", [i32]>;`";
@@ -186,7 +193,7 @@ impl Audit<'_> {
     }
 
     fn held_types(&self) -> impl Iterator<Item = Type> {
-        self.target.classes.iter().flat_map(|class| &class.types).copied().filter(|ty| ty.is_primitive())
+        self.target.held_types().filter(|ty| ty.is_primitive())
     }
 
     /// The types that no rule can load, store or exchange, in any space and with any order. An integer with no register
@@ -212,6 +219,13 @@ impl Audit<'_> {
         missing
     }
 
+    /// Names the chips, unless they are all.
+    fn on(&self, chips: &Chips) -> String {
+        let is_among = |name: &str| chips.iter().any(|&chip| self.chips[chip].1.contains(&name));
+        let names = self.target.chips.iter().map(|chip| chip.name.clone()).filter(|name| is_among(name));
+        if chips.len() == self.chips.len() { String::new() } else { format!(" on {}", listed(names)) }
+    }
+
     fn gap(&self, ops: &[Op], types: &[Vec<Type>], chips: &Chips) -> Diagnostic {
         let show = |types: &Vec<Type>| types.iter().map(|ty| format!("`{ty:?}`")).collect::<Vec<_>>().join(" to ");
         let name = |&op: &Op| if op == Op::Const { "`copy` of an `imm`".into() } else { format!("`{}`", op.name()) };
@@ -220,13 +234,7 @@ impl Audit<'_> {
         if !types[0].is_empty() {
             message += &format!(" of {}", listed(types.iter().map(show)));
         }
-        let is_everywhere = chips.len() == self.chips.len();
-        if !is_everywhere {
-            let is_lacking = |name: &str| chips.iter().any(|&chip| self.chips[chip].1.contains(&name));
-            let names = self.target.chips.iter().map(|chip| chip.name.clone()).filter(|name| is_lacking(name));
-            message += &format!(" on {}", listed(names));
-        }
-        let mut error = Diagnostic::without_place(message);
+        let mut error = Diagnostic::without_place(message + &self.on(chips));
         let has_types = |rule: &&Rule| types[0].iter().all(|ty| rule.example.iter().any(|example| example.1 == *ty));
         let is_gated = |rule: &&Rule| rule.guards.iter().any(|guard| guard.features(self.target) != 0);
         if let Some(rule) = self.rules_for(Operator::Op(first)).filter(has_types).find(is_gated) {

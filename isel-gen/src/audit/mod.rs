@@ -5,6 +5,7 @@ mod ambiguity;
 mod completeness;
 mod legaliser;
 pub(crate) mod meaning;
+mod step;
 mod support;
 mod term;
 

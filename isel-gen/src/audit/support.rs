@@ -5,10 +5,11 @@ use isel_nodes::{Op, Slot, Type};
 
 use super::Audit;
 use super::completeness::{instance, types_of};
-use super::legaliser::{Legaliser, Step};
+use super::legaliser::Legaliser;
+use super::step::Step;
 use super::term::{Term, World};
 use crate::Model;
-use crate::model::{Chip, Stage};
+use crate::model::Chip;
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Support {
@@ -49,7 +50,7 @@ impl Model {
         let mut operations = vec![];
         for node in audit.nodes() {
             let scalar = self.operation(&audit, &mut legalisers, &node);
-            let vectors = self.target.classes.iter().flat_map(|class| &class.types).copied();
+            let vectors = self.target.held_types();
             for vector in vectors.filter(|ty| ty.is_vector() && ty.element() == node.ty && is_uniform(node.op())) {
                 let Some(whole) = instance(node.op(), vector, vector) else { continue };
                 let mut operation = self.operation(&audit, &mut legalisers, &whole);
@@ -79,10 +80,10 @@ impl Model {
                 (plain, Support::Unsupported(declared.map_or(reason.to_string(), |gap| gap.reason.clone())))
             }
         };
-        let rule = match legaliser.step(node) {
+        let rule = match audit.step(legaliser.world, node) {
             Step::Rule(rule) => Some(rule),
-            Step::Stays => legaliser.first(Stage::Select, node),
-            Step::ByShape | Step::Gap => None,
+            Step::Stays(rule) => rule,
+            Step::ByShape | Step::Unknown | Step::Gap => None,
         };
         let mut rows = node.operator.iter().flat_map(|root| audit.by_root.get(root)).flatten();
         let rule = rows.find(|row| rule.is_some_and(|rule| std::ptr::eq(rule, row.1))).map(|row| row.0);

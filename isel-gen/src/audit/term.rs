@@ -2,7 +2,7 @@
 
 use isel_nodes::{Op, Type, float_bits, fold};
 
-use crate::model::{Case, Chip, Expr, Intrinsic, Key, Operator, Rule, Target};
+use crate::model::{Case, Chip, Derivation, Expr, Intrinsic, Key, Operator, Rule, Target, TypeExpr};
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub(super) struct Term {
@@ -182,6 +182,24 @@ impl<'a> World<'a> {
             }
             Expr::SameValue(..) | Expr::Hook(..) => return None,
         })
+    }
+
+    /// `None` if there is no such type, as the half of an `i1`.
+    pub fn ty(&self, expression: &TypeExpr, root: &Term) -> Option<Type> {
+        match expression {
+            TypeExpr::Concrete(ty) => Some(*ty),
+            TypeExpr::Of(path) => root.at(path).map(|part| part.ty),
+            TypeExpr::Derived(derivation, base) => {
+                let base = self.ty(base, root)?;
+                match derivation {
+                    Derivation::Half => (base.bits() >= 2).then(|| base.half()),
+                    Derivation::Double => (base.bits() <= Type::MAX_INT_BITS / 2).then(|| base.double()),
+                    Derivation::Lane => Some(base.element()),
+                    Derivation::AsInt => Some(base.as_int()),
+                    Derivation::Wider => Some(base.next_wider(self.target.held_types()).unwrap_or(base)),
+                }
+            }
+        }
     }
 
     /// The term as a pattern.

@@ -106,8 +106,7 @@ impl<'a> Checker<'a> {
         };
         let (result, operands) =
             (fill(signature.result), (0..count).filter_map(|index| signature.operand(index)).map(fill).collect());
-        let used =
-            |slot, variable| (signature.result == slot || signature.operands.contains(&slot)).then_some(variable);
+        let used = |slot, variable| signature.uses(slot).then_some(variable);
         NodeTypes { result, operands, variables: [used(Slot::T, t), used(Slot::U, u)] }
     }
 

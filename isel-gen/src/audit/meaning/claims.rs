@@ -8,7 +8,6 @@ use super::Outside;
 use super::formula::{Bits, Formula, Id, Step};
 use super::result::Frame;
 use super::value::{Outcome, Value};
-use crate::audit::Audit;
 use crate::audit::term::{Term, World};
 use crate::model::{Action, Expr, Meanings, Operand, Path, Rule, Stage, Target};
 
@@ -49,7 +48,6 @@ pub(super) struct Claims {
 
 /// Turns both sides of a rule into one formula.
 pub(super) struct Translator<'a, 'f> {
-    pub audit: &'a Audit<'a>,
     pub target: &'a Target,
     pub meanings: &'a Meanings,
     pub world: World<'a>,
@@ -120,11 +118,10 @@ impl<'f> Translator<'_, 'f> {
 
 impl Claims {
     /// `Err` if the guards never hold, with a reason unless it is for the types.
-    pub fn new(audit: &Audit, meanings: &Meanings, rule: &Rule, root: &Term) -> Result<Claims, Option<Outside>> {
-        let (formula, target) = (&Formula::default(), audit.target);
+    pub fn new(target: &Target, meanings: &Meanings, rule: &Rule, root: &Term) -> Result<Claims, Option<Outside>> {
+        let formula = &Formula::default();
         let (inputs, flags, features, matched, junk, claims) = Default::default();
         let mut translator = Translator {
-            audit,
             target,
             meanings,
             world: World::new(target, 0),

@@ -4,7 +4,6 @@ use isel_nodes::{Op, Slot, Type};
 
 use crate::audit::Audit;
 use crate::audit::completeness::is_sound;
-use crate::audit::legaliser::Legaliser;
 use crate::audit::term::{Term, World};
 use crate::model::{Case, Key, Operator, Rule, Stage};
 
@@ -50,7 +49,7 @@ impl Audit<'_> {
         }
         let is_tried = |features| {
             let worlds = [false, true].map(|has_flags| World { has_flags, ..World::new(self.target, features) });
-            worlds.into_iter().any(|world| Legaliser::new(self, world).would_try(rule, term))
+            worlds.into_iter().any(|world| self.would_try(world, rule, term))
         };
         !matches!(rule.stage, Stage::Promote | Stage::Split | Stage::ExpandAny)
             || self.chips.iter().map(|chip| chip.0).chain([0]).any(is_tried)
@@ -115,7 +114,7 @@ impl Audit<'_> {
         };
         let Some(signature) = op.info().signature else { return vec![] };
         let choices = |slot: Slot| {
-            if signature.result == slot || signature.operands.contains(&slot) { types } else { &[Type::VOID] }
+            if signature.uses(slot) { types } else { &[Type::VOID] }
         };
         let mut found = vec![];
         for (&t, &u) in choices(Slot::T).iter().flat_map(|t| choices(Slot::U).iter().map(move |u| (t, u))) {

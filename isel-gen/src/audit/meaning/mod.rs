@@ -47,7 +47,7 @@ impl Audit<'_> {
         for rule in rules {
             let instances = self.instances(rule);
             let mistake = instances.iter().find_map(|term| {
-                let claims = Claims::new(self, &model.meanings, rule, term).ok()?;
+                let claims = Claims::new(self.target, &model.meanings, rule, term).ok()?;
                 let mut sampler = Sampler::new(&claims).filter(|_| !claims.claims.is_empty())?;
                 let count = (STEPS / instances.len() / sampler.cost().max(1)).clamp(SAMPLES.0, SAMPLES.1);
                 sampler.search(count).then(|| self.mistake(rule, term, &claims, &|id| sampler.value(id)))?

@@ -95,7 +95,7 @@ impl Audit<'_> {
         for (&rule, term) in
             rules.iter().flat_map(|rule| self.instances(rule).into_iter().map(move |term| (rule, term)))
         {
-            let claims = match Claims::new(self, &model.meanings, rule, &term) {
+            let claims = match Claims::new(self.target, &model.meanings, rule, &term) {
                 Ok(claims) => claims,
                 Err(why) => {
                     outside = outside.or(why);

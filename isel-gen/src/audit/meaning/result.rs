@@ -7,7 +7,6 @@ use super::Outside;
 use super::claims::{Fault, Translator};
 use super::formula::Bits;
 use super::value::Value;
-use crate::audit::legaliser::Legaliser;
 use crate::audit::term::Term;
 use crate::model::{Action, Kind, Meaning, Operand, Operator, Placed, TypeExpr};
 
@@ -66,8 +65,8 @@ impl<'f> Translator<'_, 'f> {
         }
     }
 
-    fn ty(&mut self, expression: &TypeExpr, frame: &Frame) -> Option<Type> {
-        Legaliser::new(self.audit, self.world).ty(expression, frame.root)
+    fn ty(&self, expression: &TypeExpr, frame: &Frame) -> Option<Type> {
+        self.world.ty(expression, frame.root)
     }
 
     fn all(&mut self, actions: &[Action<TypeExpr>], frame: &mut Frame<'_, 'f>) -> Option<Vec<Value<'f>>> {

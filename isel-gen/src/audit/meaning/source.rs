@@ -1,11 +1,12 @@
 //! The left side of a rule as a formula: its inputs, its guards, and the results that it allows.
 
-use isel_nodes::{Derived, Effect, Flags, FloatOp, IntOp, Op, Term as _, Type, float_bits};
+use isel_nodes::{Derived, Flags, FloatOp, IntOp, Op, Term as _, Type, float_bits};
 
 use super::Outside;
 use super::claims::Translator;
 use super::formula::Bits;
 use super::value::{Outcome, Value, apply};
+use crate::audit::step::is_inexact;
 use crate::audit::term::Term;
 use crate::model::{Expr, Operator, Path};
 
@@ -222,8 +223,7 @@ impl<'f> Translator<'_, 'f> {
         flags: &[(Flags, Bits<'f>)],
     ) -> Outcome<'f> {
         apply(op, ty, operands, flags).unwrap_or_else(|| {
-            let is_pure = op.info().effect == Effect::Pure && !matches!(op, Op::ToGeneric | Op::FromGeneric);
-            let value = self.opaque(ty, if is_pure { Outside::Approximate } else { Outside::Effects });
+            let value = self.opaque(ty, if is_inexact(op) { Outside::Effects } else { Outside::Approximate });
             Outcome { value, is_poison: self.formula.truth(false) }
         })
     }
