@@ -86,7 +86,7 @@ def : Rewrite<(shl (and i32:$a, imm:$mask), imm:$n), (shl $a, $n)>,
 
 def blend : Fragment<(ins $mask, $a, $b), (xor (and (xor $a, $b), $mask), $b)>;
 def : Pat<(i32 (blend $mask, $a, $b)), (BFI_INT $mask, $a, $b)>;
-def : Pat<(i32 (or (and $a, $mask), (and $b, (not $mask)))), (BFI_INT $mask, $a, $b)>;
+def : Pat<(i32 (or (and $a, $mask), (and $b, (not $mask)))), (BFI_INT $mask, $a, $b)> { let Priority = 1; }
 def : Pat<(i32 (or (and $a, imm:$mask), (and $b, imm:$rest))), (BFI_INT $mask, $a, $b)>,
       When<(seteq (xor $mask, $rest), 0xffffffff)>;
 
