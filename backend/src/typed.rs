@@ -5,7 +5,33 @@ use std::marker::PhantomData;
 
 use isel_nodes::{Op, Type};
 
-use crate::Operand;
+use crate::{Code, Operand};
+
+/// What the generated builders add an instruction to: a [`Code`], or the form that a target's own passes work on.
+pub trait Sink {
+    type Operand;
+    /// What may stand for a register of class `C`.
+    type Reg<C: Class>: Into<Self::Operand>;
+    /// What may stand for a register of class `C` or a constant of type `N`.
+    type RegOrImm<C: Class, N>: Into<Self::Operand>;
+    /// What a builder returns.
+    type Output;
+
+    /// `operands` are the outs and then the ins.
+    fn push(&mut self, opcode: u16, operands: &[Self::Operand]) -> Self::Output;
+}
+
+impl Sink for Code {
+    type Operand = Operand;
+    type Reg<C: Class> = Reg<C>;
+    type RegOrImm<C: Class, N> = RegOrImm<C, N>;
+    type Output = ();
+
+    #[inline]
+    fn push(&mut self, opcode: u16, operands: &[Operand]) {
+        Code::push(self, opcode, operands);
+    }
+}
 
 /// A register class. The generator makes one type for each.
 pub trait Class: Copy {

@@ -136,14 +136,22 @@ class Inst<dag results, dag operands, string asm, dag pattern = ?> {
 // The first out of an instruction or an intrinsic, as nodes over its ins. Rules that use it are checked against this.
 class Means<dag nodes> { dag Meaning = nodes; }
 
-// Gives `Opcode` a method that returns this field of its instruction.
+// Gives `Opcode` a method that returns this field of its instruction, or for "$name" the position among its ins.
 class Lookup<string field_name> { string Field = field_name; }
+
+// Gives the target's Rust a number, in the module `exported`.
+class Export<string name, int number> {
+  string Name = name;
+  int Value = number;
+}
 
 // An intrinsic that is one instruction. With no name, it is a node that only the target's own code can build.
 class IntrinsicInst<string name, dag results, dag operands, string asm, Effect effect = pure>
     : Intrinsic<name, results, operands, effect>, Inst<results, operands, asm>;
 
 class Family;
+// Its members are the instructions that have a record in this field, and that record is the key.
+class FamilyBy<string field_name> : Family { string Field = field_name; }
 class Member<Family family, list<Operand> keys> {
   Family Family = family;
   list<Operand> Keys = keys;

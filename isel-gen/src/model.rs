@@ -19,6 +19,7 @@ pub struct Target {
     pub intrinsics: Vec<Intrinsic>,
     pub families: Vec<Family>,
     pub lookups: Vec<Lookup>,
+    pub exports: Vec<(String, u32)>,
     pub gaps: Vec<Gap>,
     /// For each class of records above, where each record is in its list.
     pub indices: FxHashMap<(&'static str, RecordId), usize>,
@@ -179,6 +180,11 @@ pub struct Lookup {
     pub cells: Vec<Option<Cell>>,
 }
 
+impl Lookup {
+    /// The type of a lookup of an operand. No class can have this name.
+    pub const POSITION: &str = "$";
+}
+
 pub enum Cell {
     Bit(bool),
     Int(i64),
@@ -204,12 +210,15 @@ pub struct Intrinsic {
 pub struct Family {
     pub name: String,
     pub members: Vec<(Vec<FamilyKey>, usize)>,
+    /// If the key is a record: its class, and all the records of that.
+    pub class: Option<(String, Vec<String>)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub enum FamilyKey {
     Type(Type),
     Mode(usize),
+    Record(String),
 }
 
 /// The way from the root of a match to one of its values, by operand positions.

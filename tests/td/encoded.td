@@ -10,6 +10,8 @@ def vector_unit : Unit;
 def scalar_unit : Unit;
 def : Lookup<"Unit">;
 def : Lookup<"Latency">;
+def : Lookup<"$n">;
+def : Export<"SlotCount", 5>;
 
 def LOAD : Inst<(outs i32:$d), (ins offset:$a), "load $d, $a"> {
   bits<4> d;
@@ -26,5 +28,13 @@ def LOAD : Inst<(outs i32:$d), (ins offset:$a), "load $d, $a"> {
   int Latency = 4;
 }
 def PSEUDO : Inst<(outs), (ins), "pseudo">;
+
+def Version : Setting;
+def IsNew : Feature<(setuge Version, 2), "version 2">;
+def Shifts : FamilyBy<"ShiftsIn">;
+class Shift<Unit unit> : Inst<(outs i32:$d), (ins i32:$a, Imm<i32>:$n), NAME # " $d, $a, $n"> { Unit ShiftsIn = unit; }
+def SHIFT_VECTOR : Shift<vector_unit>;
+def SHIFT_SCALAR : Shift<scalar_unit>;
+def SHIFT_QUICKLY : Shift<scalar_unit>, Requires<[IsNew]>;
 
 def : Lacks<[], [], "only the encodings matter here">;

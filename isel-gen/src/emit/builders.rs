@@ -53,13 +53,13 @@ impl Emitter<'_> {
             });
         }
         let is_intrinsic = |instruction: &Instruction| target.indices.contains_key(&("Intrinsic", instruction.record));
-        code.extend(
-            target
-                .instructions
-                .iter()
-                .filter(|instruction| !is_intrinsic(instruction))
-                .map(|instruction| self.builder(instruction)),
-        );
+        for instruction in target.instructions.iter().filter(|instruction| !is_intrinsic(instruction)) {
+            let (name, opcode) = (identifier(&instruction.name.to_snake_case()), identifier(&instruction.name));
+            let origin = format!(" {}", self.sources.place(instruction.span));
+            let builder = self.builder(instruction, quote!(#name), quote!(), quote!(Opcode::#opcode));
+            code.extend(quote!(#[doc = #origin] #builder));
+        }
+        code.extend(target.families.iter().filter_map(|family| self.family_builder(family)));
         code
     }
 
@@ -121,32 +121,62 @@ impl Emitter<'_> {
         }
     }
 
-    fn builder(&self, instruction: &Instruction) -> TokenStream {
-        let operands = || instruction.outs.iter().chain(&instruction.ins);
-        let parameters = operands().map(|operand| {
-            let (name, ty) = (parameter(operand), self.rust_type(&operand.kind));
-            if matches!(operand.kind, Kind::RegOrImm(_)) { quote!(#name: impl Into<#ty>) } else { quote!(#name: #ty) }
-        });
-        let values = operands().map(|operand| {
-            let name = parameter(operand);
-            if matches!(operand.kind, Kind::RegOrImm(_)) {
-                quote!(Operand::from(#name.into()))
-            } else {
-                conversion(operand)
-            }
-        });
+    /// A function that takes `keys` and then the operands of `instruction`, and adds `opcode` with them.
+    pub(super) fn builder(
+        &self,
+        instruction: &Instruction,
+        name: TokenStream,
+        keys: TokenStream,
+        opcode: TokenStream,
+    ) -> TokenStream {
+        let operands: Vec<&Operand> = instruction.outs.iter().chain(&instruction.ins).collect();
+        let names: Vec<Ident> = operands.iter().copied().map(parameter).collect();
+        // Lists, modes, modifiers and text are stored in a `Code`. Without them, any `Sink` will do.
+        let in_sink: Option<Vec<_>> = operands.iter().map(|operand| self.type_in_sink(&operand.kind)).collect();
+        let (generics, sink, result, types, values): (_, _, _, Vec<_>, Vec<_>) =
+            match in_sink.filter(|_| instruction.modifiers.is_empty()) {
+                Some(types) => {
+                    let values = names.iter().map(|name| quote!(#name.into())).collect();
+                    let constants = operands.iter().filter(|operand| matches!(operand.kind, Kind::Imm(..)));
+                    let constants: Vec<_> = constants.map(|operand| self.rust_type(&operand.kind)).collect();
+                    let bounds = (!constants.is_empty()).then(|| quote!(<Operand: #(From<#constants>)+*>));
+                    (quote!(<S: typed::Sink #bounds>), quote!(S), quote!(-> S::Output), types, values)
+                }
+                None => {
+                    let types = operands.iter().map(|operand| self.rust_type(&operand.kind)).collect();
+                    (quote!(), quote!(Code), quote!(), types, operands.iter().copied().map(conversion).collect())
+                }
+            };
+        let (mut parameters, mut conversions) = (vec![], vec![]);
+        for ((operand, name), ty) in operands.iter().zip(&names).zip(types) {
+            let is_either = matches!(operand.kind, Kind::RegOrImm(_));
+            parameters.push(if is_either { quote!(#name: impl Into<#ty>) } else { quote!(#name: #ty) });
+            conversions.extend(is_either.then(|| quote!(let #name: #ty = #name.into();)));
+        }
         let words: Vec<Ident> =
             (0..instruction.modifiers.len()).map(|index| format_ident!("modifier{index}")).collect();
         let word_types = instruction.modifiers.iter().map(|&modifier| type_name(&self.target.modifiers[modifier].name));
-        let (name, opcode) = (identifier(&instruction.name.to_snake_case()), identifier(&instruction.name));
-        let origin = format!(" {}", self.sources.place(instruction.span));
         quote! {
-            #[doc = #origin]
             #[inline]
-            pub fn #name(code: &mut Code, #(#parameters,)* #(#words: #word_types),*) {
+            pub fn #name #generics(code: &mut #sink, #keys #(#parameters,)* #(#words: #word_types),*) #result {
+                #(#conversions)*
                 let operands = [#(#values,)* #(Operand::word(#words as u16)),*];
-                code.push(Opcode::#opcode as u16, &operands);
+                code.push(#opcode as u16, &operands)
             }
+        }
+    }
+
+    /// The type that the sink `S` has for a register of one class, a constant, or either.
+    fn type_in_sink(&self, kind: &Kind) -> Option<TokenStream> {
+        let class = self.target.class_of_kind(kind).map(|class| type_name(&self.target.classes[class].name));
+        match (kind, class) {
+            (Kind::Imm(..), _) => Some(self.rust_type(kind)),
+            (Kind::Register(_), Some(class)) => Some(quote!(S::Reg<self::#class>)),
+            (Kind::RegOrImm(types), Some(class)) => {
+                let number = immediate(types[0]);
+                Some(quote!(S::RegOrImm<self::#class, #number>))
+            }
+            _ => None,
         }
     }
 }

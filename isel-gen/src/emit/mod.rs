@@ -3,6 +3,7 @@
 mod actions;
 mod builders;
 mod expressions;
+mod families;
 mod matchers;
 mod opcodes;
 mod tables;

@@ -1,8 +1,8 @@
-//! What a target's own passes ask of an opcode: its outs, its fields and its encoding.
+//! What a target's own passes ask of an opcode: its outs, its fields and its encoding; and exported numbers.
 
 use std::collections::BTreeSet;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -17,7 +17,14 @@ impl Emitter<'_> {
         let outs: Vec<u8> = instructions.iter().map(|instruction| instruction.outs.len() as u8).collect();
         let (count, outs) = (number(opcodes.len()), Literal::byte_string(&outs));
         let (lookups, encoder) = (self.target.lookups.iter().map(lookup), self.encoder());
-        let enums: BTreeSet<_> = self.target.lookups.iter().map(|lookup| (&lookup.ty, &lookup.variants)).collect();
+        let families = self.target.families.iter().map(|family| self.family(family));
+        let keys = self.target.families.iter().flat_map(|family| &family.class).map(|class| (&class.0, &class.1));
+        let enums: BTreeSet<_> =
+            self.target.lookups.iter().map(|lookup| (&lookup.ty, &lookup.variants)).chain(keys).collect();
+        let exports = self.target.exports.iter().map(|(name, value)| {
+            let name = identifier(&name.to_shouty_snake_case());
+            quote!(pub const #name: u32 = #value;)
+        });
         let enums = enums.into_iter().filter(|(_, variants)| !variants.is_empty()).map(|(class, variants)| {
             let (name, variants) = (identifier(class), variants.iter().map(|name| variant(name)));
             quote!(#[derive(Clone, Copy, PartialEq, Eq, Debug)] pub enum #name { #(#variants),* })
@@ -50,7 +57,11 @@ impl Emitter<'_> {
                 }
             }
 
+            /// The numbers that the description names with `Export`.
+            pub mod exported { #(#exports)* }
+
             #(#enums)*
+            #(#families)*
             #encoder
         }
     }
@@ -108,7 +119,7 @@ impl Emitter<'_> {
     }
 }
 
-fn variant(name: &str) -> proc_macro2::Ident {
+pub(super) fn variant(name: &str) -> proc_macro2::Ident {
     identifier(&name.to_upper_camel_case())
 }
 
@@ -130,6 +141,7 @@ fn lookup(lookup: &Lookup) -> TokenStream {
     let ty = match &*lookup.ty {
         "bit" => quote!(bool),
         "string" => quote!(&'static str),
+        Lookup::POSITION => quote!(usize),
         _ if lookup.variants.is_empty() => quote!(i64),
         _ => quote!(#class),
     };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::expressions::{concrete, op};
 use super::{Emitter, hex, identifier, number};
-use crate::model::{Expr, Family, FamilyKey, Intrinsic};
+use crate::model::{Expr, Intrinsic};
 
 impl Emitter<'_> {
     /// The templates are those of the instructions, then of the modes, then of the modifiers' cases.
@@ -65,7 +65,7 @@ impl Emitter<'_> {
                 quote!(pub const #name: usize = #index;)
             },
         );
-        let (settings, families) = (self.settings(), target.families.iter().map(|family| self.family(family)));
+        let settings = self.settings();
         quote! {
             pub static DESCRIPTION: Description = Description {
                 register_classes: &[#(#classes),*],
@@ -101,7 +101,6 @@ impl Emitter<'_> {
 
             #(#guards)*
             #settings
-            #(#families)*
         }
     }
 
@@ -171,39 +170,6 @@ impl Emitter<'_> {
             #chips
 
             pub mod feature { #(#masks)* }
-        }
-    }
-
-    fn family(&self, family: &Family) -> TokenStream {
-        let name = identifier(&family.name);
-        let keys = family.members.first().map_or(&[][..], |member| &member.0).iter().enumerate();
-        let (names, types): (Vec<_>, Vec<_>) = keys
-            .map(|(index, key)| {
-                (
-                    identifier(&format!("key{index}")),
-                    if let FamilyKey::Type(_) = key { quote!(Type) } else { quote!(AddressMode) },
-                )
-            })
-            .unzip();
-        let arms = family.members.iter().map(|(keys, instruction)| {
-            let patterns = keys.iter().map(|key| match *key {
-                FamilyKey::Type(ty) => concrete(ty),
-                FamilyKey::Mode(mode) => {
-                    let mode = identifier(&self.target.modes[mode].name);
-                    quote!(AddressMode::#mode)
-                }
-            });
-            let opcode = identifier(&self.target.instructions[*instruction].name);
-            quote!((#(#patterns,)*) => Some(Opcode::#opcode),)
-        });
-        quote! {
-            pub struct #name;
-
-            impl #name {
-                pub fn pick(#(#names: #types),*) -> Option<Opcode> {
-                    match (#(#names,)*) { #(#arms)* _ => None }
-                }
-            }
         }
     }
 }

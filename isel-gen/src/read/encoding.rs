@@ -1,10 +1,10 @@
-//! Binary encodings, and the fields of instructions that a target looks up by opcode.
+//! Binary encodings.
 
 use isel_dsl::{Bit, Def, Diagnostic, Span, Value};
 
-use super::{Fields, expected};
+use super::Fields;
 use crate::Result;
-use crate::model::{Cell, Encoding, Instruction, Kind, Lookup, Operand, Placed, Run, Target};
+use crate::model::{Encoding, Instruction, Kind, Operand, Placed, Run, Target};
 
 impl Target {
     /// The names of the numbers that the encoder takes: the operands, with address modes taken apart.
@@ -83,31 +83,6 @@ impl Target {
                 .help("if that is meant, list it in `Unencoded`")),
             None => Ok(Some(encoding)),
         }
-    }
-
-    pub(super) fn lookup(&self, def: Def) -> Result<Lookup> {
-        let (field, span) = def.string_at("Field")?;
-        let instructions = || self.instructions.iter().map(|instruction| def.records.get(instruction.record));
-        let Some(ty) = instructions().find_map(|instruction| instruction.field_type(field)) else {
-            let error = Diagnostic::new(span, format!("no instruction has a field `{field}`"));
-            return Err(error.suggest(field, instructions().flat_map(Def::field_names)));
-        };
-        let cell = |instruction: Def| {
-            let Some((value, at)) = instruction.optional(field) else { return Ok(None) };
-            if instruction.field_type(field).as_ref() != Some(&ty) {
-                return Err(Diagnostic::new(at, format!("`{field}` is `{ty}` in other instructions")));
-            }
-            Ok(Some(match (value, value.as_int()) {
-                (_, Some(number)) if ty == "bit" => Cell::Bit(number != 0),
-                (_, Some(number)) => Cell::Int(number),
-                (Value::String(text), _) => Cell::Text(text.to_string()),
-                (Value::Record(id), _) => Cell::Variant(def.records.get(*id).name().into()),
-                _ => return Err(expected(def.records, "a number, a string or a record", value, at)),
-            }))
-        };
-        let cells = instructions().map(cell).collect::<Result<_>>()?;
-        let variants = def.records.of_class(&ty).map(|variant| variant.name().into()).collect();
-        Ok(Lookup { field: field.into(), ty, variants, cells })
     }
 }
 

@@ -4,6 +4,7 @@ mod encoding;
 mod fields;
 mod guard;
 mod hook;
+mod lookups;
 mod operands;
 mod template;
 
@@ -31,6 +32,7 @@ pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnosti
     reader.all("Family", Target::family, |target| &mut target.families);
     reader.all("Lacks", |_, def| gap(def), |target| &mut target.gaps);
     reader.all("Lookup", Target::lookup, |target| &mut target.lookups);
+    reader.all("Export", |_, def| lookups::exported(def), |target| &mut target.exports);
     if reader.errors.is_empty() { Ok(reader.target) } else { Err(reader.errors) }
 }
 
@@ -255,31 +257,5 @@ impl Target {
             return Err(Diagnostic::new(def.span(), "whether an intrinsic is legal cannot depend on its uses"));
         }
         Ok(guards)
-    }
-
-    fn family(&self, def: Def) -> Result<Family> {
-        let mut members: Vec<(Vec<FamilyKey>, usize)> = vec![];
-        for member in def.records.of_class("Member") {
-            let Some(index) =
-                self.index("Inst", member).filter(|_| member.record("Family").is_ok_and(|family| family.id == def.id))
-            else {
-                continue;
-            };
-            let key = |key: Def| {
-                self.index("AddressMode", key)
-                    .map_or_else(|| value_type(key).map(FamilyKey::Type), |mode| Ok(FamilyKey::Mode(mode)))
-            };
-            let keys = member.records("Keys")?.into_iter().map(key).collect::<Result<Vec<_>>>()?;
-            let shape = |keys: &[FamilyKey]| keys.iter().map(std::mem::discriminant).collect::<Vec<_>>();
-            if let Some((_, other)) =
-                members.iter().find(|(others, _)| *others == keys || shape(others) != shape(&keys))
-            {
-                let error =
-                    Diagnostic::new(member.span(), "the members of a family need different keys of the same kinds");
-                return Err(error.label(self.instructions[*other].span, "another member"));
-            }
-            members.push((keys, index));
-        }
-        Ok(Family { name: def.name().into(), members })
     }
 }
