@@ -242,7 +242,7 @@ impl Walker<'_> {
         self.expr(message);
     }
 
-    fn parent(&mut self, Parent { name, arguments, span }: &Parent, role: Role) -> Vec<usize> {
+    fn parent(&mut self, Parent { name, arguments, span, .. }: &Parent, role: Role) -> Vec<usize> {
         let found = self.refer(name.span, self.find(role, name.symbol).or(self.find(Role::Class, name.symbol)));
         for (parameter, value) in arguments {
             if let (Some(parameter), Some(&id)) = (parameter, found.first()) {
