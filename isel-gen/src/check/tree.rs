@@ -1,7 +1,6 @@
 //! Patterns as trees, with fragments expanded and associative nodes nested.
 
 use std::cell::Cell;
-use std::sync::Arc;
 
 use isel_dsl::{Dag, DagItem, Def, Diagnostic, Records, Span, Value};
 use isel_nodes::{Class, Op, Type};
@@ -83,7 +82,7 @@ pub(super) struct TreeReader<'a> {
 /// What the names mean inside a fragment.
 #[derive(Default)]
 struct Scope {
-    parameters: Vec<(Arc<str>, Tree)>,
+    parameters: Vec<(String, Tree)>,
     suffix: String,
     depth: usize,
 }
@@ -101,7 +100,7 @@ impl TreeReader<'_> {
 
     fn item(&self, item: &DagItem, scope: &Scope) -> Result<Tree> {
         let span = item.span;
-        if let Some((_, argument)) = scope.parameters.iter().find(|(name, _)| Some(name) == item.name.as_ref()) {
+        if let Some((_, argument)) = scope.parameters.iter().find(|(name, _)| Some(&**name) == item.name.as_deref()) {
             return Ok(argument.clone());
         }
         let tree = match &item.value {
@@ -236,7 +235,7 @@ impl TreeReader<'_> {
                 );
                 steps.push(std::mem::replace(&mut argument, variable));
             }
-            scope.parameters.push((name, argument));
+            scope.parameters.push((name.to_string(), argument));
         }
         let body = self.dag(def.dag("Body")?, &scope)?;
         Ok(if steps.is_empty() {
