@@ -1,10 +1,9 @@
 //! Casts between values of any shape.
 
 use isel_ir::{Error, Node, Result, Value};
-use isel_nodes::{Access, Op, Type};
+use isel_nodes::{Access, Op, Shape, Type};
 
 use super::Builder;
-use super::shape::Shape;
 use crate::Matching;
 
 impl Builder<'_> {
@@ -128,11 +127,8 @@ impl Builder<'_> {
             let bits = self.bitcast(value, ty.as_int())?;
             return self.parts(ty, &[bits]);
         } else if source == from && chunk == ty {
-            // Two scalars or registers, of which one is an integer with no register.
-            return match from.is_int() || ty.is_int() {
-                true => self.refuse_node(&Node::new(Op::Bitcast, ty, self.place), &[value]),
-                false => self.bitcast(value, ty.as_int()).and_then(|bits| self.bitcast(bits, ty)),
-            };
+            // Neither is an integer, so this goes by way of one.
+            return self.bitcast(value, ty.as_int()).and_then(|bits| self.bitcast(bits, ty));
         }
         let pieces = if source == from { vec![value] } else { self.graph().operands(value).to_vec() };
         // Work in the smallest groups that hold whole chunks of both types.

@@ -1,70 +1,113 @@
-//! What to do with a node that no pattern covers.
+//! The steps that `isel_nodes::take_step` chooses among, on real nodes.
 
 use isel_ir::{Error, Node, Result, Value};
-use isel_nodes::{Op, Slot, Type};
+use isel_nodes::{Candidate, Op, Replacing, Reshaping, Shape, Signature, Slot, Type};
 
-use super::shape::Shape;
 use super::{Builder, Values};
 use crate::{Features, Matching};
 
-impl Builder<'_> {
-    pub(super) fn legalise(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
-        let description = self.description;
-        let class = |ty| (description.class_of)(ty);
-        if node.op == Op::Bitcast && class(node.ty).is_some() && class(node.ty) == class(self.ty(operands[0])) {
-            // The selector gives both values one register.
-            return Ok(self.numbered(*node, operands));
-        }
-        self.note(None, node, operands);
-        if let Some(result) = (description.expand)(self, node, operands).or_else(|| self.by_shape(node, operands)) {
-            return result;
-        }
-        let t = node
-            .op
-            .info()
-            .signature
-            .and_then(|signature| signature.find(Slot::T, node.ty, |index| self.ty(operands[index])));
-        let t = t.filter(|t| t.is_int() || t.is_float());
-        let (promote, has_wider) = (description.promote, t.is_some_and(|t| self.next_wider(t).is_some()));
-        let first_choice = match t.map(|t| (t, self.shape(t))) {
-            Some((_, Shape::Widened(_))) => Some(promote),
-            Some((_, Shape::Halves)) => Some(description.split),
-            Some((t, _)) if has_wider && self.is_legal_when_wider(node, operands, t)? => Some(promote),
-            _ => None,
-        };
-        let mut choices =
-            [first_choice, Some(description.expand_any), has_wider.then_some(promote)].into_iter().flatten();
-        choices.find_map(|rules| rules(self, node, operands)).unwrap_or_else(|| self.refuse_node(node, operands))
+pub(super) struct Pending<'p, 'a> {
+    pub builder: &'p mut Builder<'a>,
+    pub node: &'p Node,
+    pub operands: &'p [Value],
+}
+
+impl Candidate for Pending<'_, '_> {
+    type Outcome = Result<Value>;
+
+    #[inline]
+    fn op(&self) -> Op {
+        self.node.op
     }
 
-    /// Handles the nodes whose meaning follows from how their types are held.
-    fn by_shape(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
-        let is_vector = node.ty.is_vector() || operands.first().is_some_and(|&first| self.ty(first).is_vector());
-        let has_parts =
-            !self.has_register(node.ty) || operands.iter().any(|&operand| self.node(operand).op == Op::Parts);
-        Some(match (node.op, operands) {
-            (Op::Intrinsic, _) => return self.intrinsic_in_registers(node, operands),
-            (op, _) if op.is_access() => self.emulate_atomic(node, operands),
-            (Op::Bitcast, &[source]) => self.regroup(source, node.ty),
-            (Op::BuildVector | Op::ExtractLane, _) => self.through_bits(node, operands),
-            (Op::Select, &[condition, then, otherwise]) if has_parts && self.has_register(self.ty(condition)) => {
-                let mut choose = |builder: &mut Self, then, otherwise| {
-                    builder.like(node, Op::Select, builder.ty(then), &[condition, then, otherwise])
-                };
-                self.zip_registers(then, otherwise, &mut choose)
+    #[inline]
+    fn ty(&self) -> Type {
+        self.node.ty
+    }
+
+    #[inline]
+    fn operand_type(&self, index: usize) -> Option<Type> {
+        self.operands.get(index).map(|&operand| self.builder.ty(operand))
+    }
+
+    #[inline]
+    fn class_of(&self, ty: Type) -> Option<u8> {
+        (self.builder.description.class_of)(ty)
+    }
+
+    #[inline]
+    fn shape(&self, ty: Type) -> Shape {
+        self.builder.shape(ty)
+    }
+
+    #[inline]
+    fn next_wider(&self, ty: Type) -> Option<Type> {
+        self.builder.next_wider(ty)
+    }
+
+    fn is_legal_at(&mut self, signature: &Signature, wider: Type) -> bool {
+        let Ok(stand_in) = self.builder.undefined(wider) else { return false };
+        let widen = |(index, &operand)| if signature.operand(index) == Some(Slot::T) { stand_in } else { operand };
+        let mut widened = *self.node;
+        widened.ty = if signature.result == Slot::T { wider } else { widened.ty };
+        self.builder.is_legal(&widened, &self.operands.iter().enumerate().map(widen).collect::<Values>())
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, rules: Replacing) -> Option<Result<Value>> {
+        let (description, Pending { builder, node, operands }) = (self.builder.description, self);
+        match rules {
+            Replacing::Rewrite => (description.rewrite)(builder, node, operands)
+                .or_else(|| builder.by_constant(node, operands))
+                .or_else(|| builder.by_range(node, operands)),
+            Replacing::Expand => {
+                // Every illegal node comes here first.
+                builder.note(None, node, operands);
+                (description.expand)(builder, node, operands)
             }
-            _ if is_vector => self.lane_by_lane(node, operands),
-            (Op::Trunc | Op::ZExt | Op::SExt | Op::AnyExt, &[source]) if has_parts => {
-                self.resize_parts(node.op, source, node.ty)
+            Replacing::Promote => (description.promote)(builder, node, operands),
+            Replacing::Split => (description.split)(builder, node, operands),
+            Replacing::ExpandAny => (description.expand_any)(builder, node, operands),
+        }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self) -> Option<Result<Value>> {
+        self.builder.is_legal(self.node, self.operands).then(|| Ok(self.builder.add(*self.node, self.operands)))
+    }
+
+    #[inline]
+    fn rename(&mut self) -> Result<Value> {
+        Ok(self.builder.numbered(*self.node, self.operands))
+    }
+
+    #[inline]
+    fn reshape(&mut self, step: Reshaping) -> Option<Result<Value>> {
+        let Pending { builder, node, operands } = self;
+        Some(match step {
+            Reshaping::Intrinsic => return builder.intrinsic_in_registers(node, operands),
+            Reshaping::Access => builder.emulate_atomic(node, operands),
+            Reshaping::Regroup => builder.regroup(operands[0], node.ty),
+            Reshaping::ThroughBits => builder.through_bits(node, operands),
+            Reshaping::EachRegister => {
+                builder.zip_registers(operands[1], operands[2], &mut |builder, then, otherwise| {
+                    builder.like(node, Op::Select, builder.ty(then), &[operands[0], then, otherwise])
+                })
             }
-            (Op::Lo | Op::Hi, &[whole]) if self.shape(self.ty(whole)) == Shape::Halves => {
-                Ok(self.operand(whole, usize::from(node.op == Op::Hi)))
-            }
-            (Op::Pair, _) if self.shape(node.ty) == Shape::Halves => self.parts(node.ty, operands),
-            _ => return None,
+            Reshaping::EachLane => builder.lane_by_lane(node, operands),
+            Reshaping::Resize => builder.resize_parts(node.op, operands[0], node.ty),
+            Reshaping::TakeHalf => Ok(builder.operand(operands[0], usize::from(node.op == Op::Hi))),
+            Reshaping::JoinHalves => builder.parts(node.ty, operands),
         })
     }
 
+    #[inline]
+    fn refuse(&mut self) -> Result<Value> {
+        self.builder.refuse_node(self.node, self.operands)
+    }
+}
+
+impl Builder<'_> {
     /// An intrinsic with several results or with narrow integers, as a node on registers.
     fn intrinsic_in_registers(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
         let (bare, registers) = self.on_registers(node, operands);
@@ -86,21 +129,6 @@ impl Builder<'_> {
             bare.ty = Type::VOID;
         }
         (bare, operands.iter().map(register).collect())
-    }
-
-    fn is_legal_when_wider(&mut self, node: &Node, operands: &[Value], t: Type) -> Result<bool> {
-        let (mut wider, Some(signature)) = (t, node.op.info().signature) else { return Ok(false) };
-        while let Some(next) = self.next_wider(wider) {
-            wider = next;
-            let stand_in = self.undefined(wider)?;
-            let widen = |(index, &operand)| if signature.operand(index) == Some(Slot::T) { stand_in } else { operand };
-            let mut widened = *node;
-            widened.ty = if signature.result == Slot::T { wider } else { node.ty };
-            if self.is_legal(&widened, &operands.iter().enumerate().map(widen).collect::<Values>()) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     #[cold]

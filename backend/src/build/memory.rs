@@ -1,9 +1,8 @@
 //! Loads and stores of any type and alignment, as the accesses that the target has.
 
 use isel_ir::{Node, Result, Value};
-use isel_nodes::{Access, Flags, Op, Order, Type};
+use isel_nodes::{Access, Flags, Op, Order, Shape, Type};
 
-use super::shape::Shape;
 use super::{Builder, Values, gather};
 use crate::{Matching, Symbol};
 

@@ -16,7 +16,7 @@ mod shape;
 mod vector;
 
 use isel_ir::{Body, Cfg, Error, ErrorKind, Graph, Node, Result, Types, Value};
-use isel_nodes::{Effect, Flags, Op, Type, fold};
+use isel_nodes::{Effect, Flags, MAX_RULE_DEPTH, Op, Type, fold, take_step};
 
 use crate::trace::Trace;
 use crate::{Description, Features, Lowered, Matching, Query, StackSlot, Symbol, Target};
@@ -29,8 +29,6 @@ pub(crate) use shape::Shapes;
 /// A few values, such as the lanes of a vector.
 pub(crate) type Values = smallvec::SmallVec<[Value; 16]>;
 
-/// How deeply rules may call on other rules.
-const MAX_DEPTH: u32 = 200;
 /// A function may grow to this many nodes, and `GROWTH` more for each node of its own.
 const BASE_NODES: usize = 1 << 22;
 const GROWTH: usize = 100;
@@ -127,19 +125,12 @@ impl<'a> Builder<'a> {
             }
             _ => operands,
         };
-        if self.depth >= MAX_DEPTH {
+        if self.depth >= MAX_RULE_DEPTH {
             let message = format!("the rules for `{}` of `{}` do not end", node.op.name(), node.ty);
             return Err(Error::new(ErrorKind::Internal, Some(self.place), message));
         }
         self.depth += 1;
-        let result = match (self.description.rewrite)(self, &node, operands)
-            .or_else(|| self.by_constant(&node, operands))
-            .or_else(|| self.by_range(&node, operands))
-        {
-            Some(result) => result,
-            None if self.is_legal(&node, operands) => Ok(self.add(node, operands)),
-            None => self.legalise(&node, operands),
-        };
+        let result = take_step(legalise::Pending { builder: self, node: &node, operands });
         self.depth -= 1;
         result
     }

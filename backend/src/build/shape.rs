@@ -1,30 +1,16 @@
 //! How a value of each type is held in registers, and constants of all types.
+//!
+//! A value of any shape but `Register` is a `Parts` node, whose operands are the parts that its `Shape` names.
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
 
 use isel_ir::{Node, Result, Value};
-use isel_nodes::{Flags, Op, Type, float_bits};
+use isel_nodes::{Flags, Op, Shape, Type, float_bits};
 use rustc_hash::FxBuildHasher;
 
 use super::{Builder, Values, gather};
 use crate::Matching;
-
-/// Except for `Register`, a value is a `Parts` node with the operands given here.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Shape {
-    Register,
-    /// One wider integer, whose upper bits are junk.
-    Widened(Type),
-    /// The low and the high half.
-    Halves,
-    /// The bits of a float, as one integer.
-    Bits,
-    /// So many lanes, or so many shorter vectors that have registers.
-    Chunks(Type, u32),
-    /// The fields or elements.
-    Members,
-}
 
 /// Recent types by their hash, each with its shape and its next wider type.
 pub(crate) struct Shapes([Cell<(Type, Shape, Option<Type>)>; 64]);
@@ -41,7 +27,7 @@ impl Builder<'_> {
         (self.description.class_of)(ty).is_some()
     }
 
-    fn register_types(&self) -> impl Iterator<Item = Type> + use<> {
+    fn register_types(&self) -> impl Iterator<Item = Type> + Clone + use<> {
         self.description.register_classes.iter().flat_map(|class| class.types).copied()
     }
 
@@ -49,7 +35,7 @@ impl Builder<'_> {
     fn recall(&self, ty: Type) -> (Type, Shape, Option<Type>) {
         let slot = &self.shapes.0[FxBuildHasher.hash_one(ty) as usize % self.shapes.0.len()];
         if slot.get().0 != ty {
-            slot.set((ty, self.find_shape(ty), self.find_wider(ty)));
+            slot.set(self.work_out(ty));
         }
         slot.get()
     }
@@ -66,39 +52,13 @@ impl Builder<'_> {
     }
 
     #[cold]
-    fn find_shape(&self, ty: Type) -> Shape {
-        if self.has_register(ty) {
-            Shape::Register
-        } else if ty.is_vector() {
-            let divides = |chunk: &Type| {
-                chunk.is_vector() && chunk.element() == ty.element() && ty.lanes().is_multiple_of(chunk.lanes())
-            };
-            let chunk = self.register_types().filter(divides).max().unwrap_or(ty.element());
-            Shape::Chunks(chunk, ty.lanes() / chunk.lanes().max(1))
-        } else if ty.is_int() {
-            self.find_wider(ty).map_or(Shape::Halves, Shape::Widened)
-        } else if ty.is_float() {
-            Shape::Bits
-        } else {
-            Shape::Members
-        }
-    }
-
-    #[cold]
-    fn find_wider(&self, ty: Type) -> Option<Type> {
-        if !ty.is_int() && !ty.is_float() {
-            return None;
-        }
-        let is_wider = |other: &Type| {
-            (other.is_int(), other.is_float()) == (ty.is_int(), !ty.is_int()) && other.bits() > ty.bits()
-        };
-        let rounded = (ty.is_int() && !ty.bits().is_power_of_two()).then(|| Type::int(ty.bits().next_power_of_two()));
-        self.register_types().filter(is_wider).min_by_key(|other| other.bits()).or(rounded)
+    fn work_out(&self, ty: Type) -> (Type, Shape, Option<Type>) {
+        (ty, ty.shape(self.register_types()), ty.next_wider(self.register_types()))
     }
 
     /// The type in which `Promote` rules compute.
     pub fn wider(&self, ty: Type) -> Type {
-        if let Shape::Widened(wider) = self.shape(ty) { wider } else { self.next_wider(ty).unwrap_or(ty) }
+        self.next_wider(ty).unwrap_or(ty)
     }
 
     /// The type of a lowered value, for a type of the input.

@@ -1,9 +1,8 @@
 //! Vectors, lane by lane or in the chunks that registers hold.
 
 use isel_ir::{Node, Result, Value};
-use isel_nodes::{Op, Type};
+use isel_nodes::{Op, Shape, Type};
 
-use super::shape::Shape;
 use super::{Builder, Values, gather};
 use crate::Matching;
 
