@@ -189,3 +189,15 @@ fn a_call_through_an_alias_is_inlined() {
            define internal i32 @next(i32 %a) { %b = add i32 %a, 2 ret i32 %b }";
     assert_in_order(&listing("redwood", &text), &["MOV", ", 42"]);
 }
+
+#[test]
+fn a_shader_is_refused_by_name() {
+    for (convention, cause) in [
+        ("amdgpu_ps", "`@main` is a graphics shader (`amdgpu_ps`)"),
+        ("cc 87", "`@main` is a graphics shader (`amdgpu_vs`)"),
+        ("cc 10", "`@main` has the calling convention 10"),
+    ] {
+        let error = build("cypress", Format::Object, &format!("define {convention} void @main() {{ ret void }}"));
+        assert_eq!(error.unwrap_err().to_string(), format!("{cause}, which is not supported"));
+    }
+}

@@ -8,6 +8,7 @@ use super::constant::Materialiser;
 use super::metadata::MetadataTable;
 use super::stream::{Entry, Scope, Stream};
 use super::{MAGIC, Tables, WRAPPER_MAGIC, alignment, block, text};
+use crate::convention::Convention;
 use crate::link::{Format, Input};
 use crate::module::BodySource;
 use crate::{
@@ -232,7 +233,8 @@ impl<'a> Skimmer<'a, '_> {
             }
             8 => {
                 self.defined.extend((third == 0).then_some(index));
-                (field(12), GlobalKind::Function(self.function(types.pointee(ty), second, field(0), place)?))
+                let is_kernel = Convention::Numbered(second).is_kernel(&name, place)?;
+                (field(12), GlobalKind::Function(self.function(types.pointee(ty), is_kernel, field(0), place)?))
             }
             _ => {
                 self.initialisers.push((index, third));
@@ -251,18 +253,11 @@ impl<'a> Skimmer<'a, '_> {
         Ok(())
     }
 
-    fn function(&self, signature: u64, convention: u64, list: u64, place: u32) -> Result<Function<'a>> {
+    fn function(&self, signature: u64, is_kernel: bool, list: u64, place: u32) -> Result<Function<'a>> {
         let Some(Composite::Function { result, parameters, variadic }) =
             self.module.types.composite(self.tables.types.get(signature, place)?)
         else {
             return Err(Error::invalid(place, "this bitcode is damaged: a function has another type"));
-        };
-        let is_kernel = match convention {
-            71 | 76 | 91 => true,
-            0 | 8 | 9 | 18 | 72 | 75 => false,
-            _ => {
-                return Err(Error::unsupported(place, format!("the calling convention {convention} is not supported")));
-            }
         };
         let plain = |&ty: &Type| Parameter { ty, ..Parameter::default() };
         let (mut result, mut parameters) = (plain(result), parameters.iter().map(plain).collect::<Vec<_>>());

@@ -3,6 +3,7 @@
 use isel_nodes::{Flags, Op};
 
 use super::{Globals, Parser};
+use crate::convention::Convention;
 use crate::{Error, Metadata, Parameter, Passing, Result, Text};
 
 /// Whether `word` is an attribute of parameters that does not change the code.
@@ -193,25 +194,21 @@ impl<'a> Parser<'a, '_> {
         Ok((self.string()?, if self.eat(b'=') { self.string()? } else { Text::default() }))
     }
 
-    /// Reads a calling convention, if there is one, and tells whether it is that of a kernel.
+    /// Reads a calling convention, if there is one.
     #[inline]
-    pub(super) fn convention(&mut self) -> Result<bool> {
+    pub(super) fn convention(&mut self) -> Result<Convention<'a>> {
         let word = self.word();
-        let is_kernel = match word {
-            b"ptx_kernel" | b"amdgpu_kernel" | b"spir_kernel" => true,
-            b"ccc" | b"fastcc" | b"coldcc" | b"ptx_device" | b"spir_func" | b"tailcc" => false,
+        match word {
+            b"ptx_kernel" | b"spir_kernel" | b"ptx_device" | b"spir_func" | b"ccc" => {}
             [b'c', b'c', ..] => {
                 self.advance(2);
-                return Ok(matches!(self.number()?, 71 | 76 | 91));
+                return self.number().map(Convention::Numbered);
             }
-            _ if word.ends_with(b"cc") || word.starts_with(b"amdgpu_") => {
-                let message = format!("the calling convention `{}` is not supported", word.escape_ascii());
-                return Err(Error::unsupported(self.place(), message));
-            }
-            _ => return Ok(false),
-        };
+            _ if word.ends_with(b"cc") || word.starts_with(b"amdgpu_") => {}
+            _ => return Ok(Convention::Numbered(0)),
+        }
         self.advance(word.len());
-        Ok(is_kernel)
+        Ok(Convention::Named(word))
     }
 
     /// The number of a metadata node or an attribute group, as a key in the module.

@@ -284,7 +284,7 @@ impl<'a> Parser<'a, '_> {
             self.attachment()?;
         }
         let linkage = self.linkage()?.unwrap_or(Linkage::External);
-        let is_kernel = self.convention()?;
+        let convention = self.convention()?;
         let mut result = Parameter::default();
         self.parameter_attributes(&mut result)?;
         result.ty = self.ty()?;
@@ -292,6 +292,7 @@ impl<'a> Parser<'a, '_> {
             return Err(self.expected("the name of a function"));
         }
         let (place, name) = (self.place(), self.global_name()?);
+        let is_kernel = convention.is_kernel(&name, place)?;
         let (start, mut parameters) = (self.place(), vec![]);
         let variadic = self.parameters(|parser, parameter| {
             parameters.push(parameter);
