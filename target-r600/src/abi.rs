@@ -7,8 +7,9 @@ use isel_ir::{Body, Error, Function, Global, GlobalKind, Module, Parameter, Pass
 use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
+use crate::Chip;
+use crate::description::exported::{CONSTANT_SPACE, GLOBAL_SPACE, INPUT_SPACE, LOCAL_SPACE, PRIVATE_SPACE};
 use crate::description::{DESCRIPTION, Settings, node};
-use crate::{Chip, space};
 
 /// The numbers of groups, the global size and the local size come before the arguments.
 const HEADER_BYTES: u64 = 36;
@@ -102,7 +103,7 @@ impl<'m, 'a> R600<'m, 'a> {
 
 /// Whether a global is kept in `.text`.
 pub(crate) fn is_table(global: &Global) -> bool {
-    global.space == space::CONSTANT && matches!(global.kind, GlobalKind::Variable(_))
+    global.space == CONSTANT_SPACE && matches!(global.kind, GlobalKind::Variable(_))
 }
 
 impl Target for R600<'_, '_> {
@@ -119,7 +120,7 @@ impl Target for R600<'_, '_> {
     }
 
     fn stack_space(&self) -> u32 {
-        space::PRIVATE
+        PRIVATE_SPACE
     }
 
     fn is_kernel(&self, global: usize) -> bool {
@@ -127,7 +128,7 @@ impl Target for R600<'_, '_> {
     }
 
     fn may_share(&self, space: u32, other: u32) -> bool {
-        space == other || [space, other].iter().all(|each| [space::GLOBAL, space::CONSTANT].contains(each))
+        space == other || [space, other].iter().all(|each| [GLOBAL_SPACE, CONSTANT_SPACE].contains(each))
     }
 
     fn run_alignment(&self, bytes: u64) -> u64 {
@@ -148,7 +149,7 @@ impl Target for R600<'_, '_> {
     fn global_address(&self, builder: &mut Builder, index: usize) -> Result<Value> {
         let global = &self.module.globals[index];
         match &global.kind {
-            GlobalKind::Variable(variable) if global.space == space::LOCAL => {
+            GlobalKind::Variable(variable) if global.space == LOCAL_SPACE => {
                 self.local_address(builder, index, variable)
             }
             GlobalKind::Variable(_) if is_table(global) => {
@@ -171,18 +172,18 @@ impl Target for R600<'_, '_> {
         let KernelParameter { offset, size, align } = self.frame.borrow().parameters[index];
         let offset = HEADER_BYTES + offset;
         let address = builder.int(Type::I32, offset as i64)?;
-        let location = Location::new(address, space::INPUT, 1 << offset.trailing_zeros());
+        let location = Location::new(address, INPUT_SPACE, 1 << offset.trailing_zeros());
         match (parameter.ty.is_pointer().then(|| parameter.ty.space()), parameter.passing) {
             (Some(space), passing) if passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE) => match space {
-                space::INPUT => Ok(address),
-                space::CONSTANT => builder.intrinsic(node::IN_INPUT, Type::I32, &[address]),
-                space::PRIVATE => {
+                INPUT_SPACE => Ok(address),
+                CONSTANT_SPACE => builder.intrinsic(node::IN_INPUT, Type::I32, &[address]),
+                PRIVATE_SPACE => {
                     let copy = builder.stack_slot(size, align);
                     builder.copy_memory(Location::new(copy, space, align.max(4)), location, size).map(|()| copy)
                 }
                 _ => builder.refuse("a `byref` or `byval` argument must be in constant (4) or private (5) memory"),
             },
-            (Some(space::CONSTANT), _) => {
+            (Some(CONSTANT_SPACE), _) => {
                 let pointer = builder.load(Type::I32, location)?;
                 builder.intrinsic(node::IN_GLOBAL, Type::I32, &[pointer])
             }
@@ -212,7 +213,7 @@ impl Target for R600<'_, '_> {
             let message = format!("`{}` is for images or graphics, which are not supported", name.escape_ascii());
             return Err(Error::unsupported(graph[call].place, message));
         }
-        let is_implicit = name == b"llvm.r600.implicitarg.ptr" && graph[call].ty == Type::pointer(space::INPUT);
+        let is_implicit = name == b"llvm.r600.implicitarg.ptr" && graph[call].ty == Type::pointer(INPUT_SPACE);
         Ok(is_implicit.then(|| self.frame.borrow().implicit_arguments as i64))
     }
 }

@@ -5,22 +5,23 @@
 
 use isel_ir::Result;
 
-use crate::description::{Opcode, Unit};
+use crate::description::exported::{GLOBAL_BUFFER, TEXT_BUFFER};
 use crate::import::refusal;
-use crate::program::fetch::{ADDRESS, BUFFER, GLOBAL_BUFFER, INPUT_BUFFER, TEXT_BUFFER};
+use crate::make;
 use crate::program::{Instruction, Kind, Operand, Program};
 
 fn reads_constants(instruction: &Instruction) -> bool {
-    instruction.unit() == Unit::Fetcher && instruction.sources[BUFFER].value == TEXT_BUFFER
+    instruction.buffer() == Some(TEXT_BUFFER)
 }
 
 pub fn resolve(program: &mut Program) -> Result<()> {
     if program.instructions().any(reads_constants) {
         let origins = origins(program);
         let all = origins.iter().fold(0, |all, origin| all | origin);
-        for instruction in program.instructions_mut().filter(|instruction| reads_constants(instruction)) {
+        for Instruction { opcode, sources, .. } in program.instructions_mut().filter(|each| reads_constants(each)) {
+            let (Some(address), Some(buffer)) = (opcode.address(), opcode.buffer()) else { continue };
             // A pointer that has been through memory may be any of those that the kernel has.
-            let traced = origin(&origins, &instruction.sources[ADDRESS]);
+            let traced = origin(&origins, &sources[address]);
             let buffers = [traced, all].into_iter().find(|&buffers| buffers != 0).unwrap_or(1 << GLOBAL_BUFFER);
             if !buffers.is_power_of_two() {
                 return Err(refusal(
@@ -28,13 +29,11 @@ pub fn resolve(program: &mut Program) -> Result<()> {
                      these are in different buffers, so it must be known which",
                 ));
             }
-            instruction.sources[BUFFER].value = buffers.trailing_zeros();
+            sources[buffer].value = buffers.trailing_zeros();
         }
     }
-    for instruction in program.instructions_mut() {
-        if matches!(instruction.opcode, Opcode::MOV_IN_GLOBAL | Opcode::MOV_IN_INPUT) {
-            instruction.opcode = Opcode::MOV;
-        }
+    for mark in program.instructions_mut().filter(|instruction| instruction.opcode.points_into().is_some()) {
+        *mark = make::plain_copy(*mark);
     }
     Ok(())
 }
@@ -52,11 +51,10 @@ fn origins(program: &Program) -> Vec<u8> {
     let (mut origins, mut has_changed) = (vec![0; program.variables], true);
     while std::mem::take(&mut has_changed) {
         for instruction in program.instructions().filter(|instruction| instruction.is_pure()) {
-            let buffers = match instruction.opcode {
-                Opcode::MOV_IN_GLOBAL => 1 << GLOBAL_BUFFER,
-                Opcode::MOV_IN_INPUT => 1 << INPUT_BUFFER,
-                opcode if opcode.computes().is_some() => 0,
-                _ => instruction.sources.iter().fold(0, |all, source| all | origin(&origins, source)),
+            let buffers = match instruction.opcode.points_into() {
+                Some(buffer) => 1 << buffer,
+                None if instruction.opcode.computes().is_some() => 0,
+                None => instruction.sources.iter().fold(0, |all, source| all | origin(&origins, source)),
             };
             for variable in instruction.writes() {
                 has_changed |= buffers & !origins[variable] != 0;

@@ -6,11 +6,11 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::description::{CHIPS, Opcode, Relation, Unit};
-use crate::flow::ControlProgram;
-use crate::program::{Block, END, ENTRY_VARIABLES, Exit, Instruction, Kind, Operand, Program};
+use crate::description::{CHIPS, Extra, Opcode, Relation, Steering, Unit};
+use crate::flow::{Control, ControlProgram};
+use crate::program::{Block, END, ENTRY_VARIABLES, Exit, Instruction, Kind, Operand, Program, Variable};
 use crate::registers::PrivateArea;
-use crate::{Chip, kernel};
+use crate::{Chip, kernel, make};
 
 const LANES: usize = 8;
 const VALUES: u32 = 10;
@@ -95,39 +95,40 @@ fn run_wavefront(code: &ControlProgram, registers: u32) -> Vec<Vec<Vec<u32>>> {
     let (mut pushes, mut loops): (Vec<u8>, Vec<(u8, u8, usize)>) = (vec![], vec![]);
     let (mut active, mut broken, mut next) = (u8::MAX, 0, 0);
     while let Some(control) = code.controls.get(next) {
-        let (opcode, mut failed, mut pops) = (control.opcode, 0, 0);
-        if opcode == Opcode::CF_ALU_PUSH_BEFORE || opcode == Opcode::CF_PUSH && active != 0 {
+        let (mut failed, mut pops) = (0, 0);
+        if let Control::Alu(_, Extra::PushBefore) = control {
             pushes.push(active);
         }
         for (id, lane) in lanes.iter_mut().enumerate().filter(|(id, _)| active >> id & 1 != 0) {
             (lane.previous, lane.queue) = ([0xbad; 5], None);
-            let groups =
-                code.instructions[control.clause.clone()].chunk_by(|a, b| a.placement.step == b.placement.step);
+            let groups = code.instructions[control.clause()].chunk_by(|a, b| a.placement.step == b.placement.step);
             groups.for_each(|group| failed |= u8::from(!lane.run(group)) << id);
         }
         (active, next) = (active & !failed, next + 1);
-        if opcode == Opcode::CF_ELSE {
+        if let Control::Flow { steering: Steering::SwitchArm, .. } = control {
             active = pushes.last().unwrap() & !active & !broken;
         }
-        match opcode {
-            Opcode::CF_JUMP | Opcode::CF_ELSE | Opcode::CF_PUSH | Opcode::CF_LOOP_START_DX10 if active == 0 => {
-                (next, pops) = (control.target, control.pops);
-            }
-            Opcode::CF_POP => pops = control.pops,
-            Opcode::CF_ALU_POP_AFTER => pops = 1,
-            Opcode::CF_ALU_BREAK => broken |= failed,
-            Opcode::CF_LOOP_BREAK => broken |= std::mem::take(&mut active),
-            Opcode::CF_LOOP_START_DX10 => loops.push((active, std::mem::take(&mut broken), pushes.len())),
-            Opcode::CF_LOOP_END => {
-                let &(entered, outer, depth) = loops.last().unwrap();
-                assert_eq!(pushes.len(), depth);
-                if entered & !broken != 0 {
-                    (active, next) = (entered & !broken, control.target);
-                } else {
-                    (active, broken) = (entered, outer);
-                    loops.pop();
+        match *control {
+            Control::Alu(_, Extra::PopAfter) => pops = 1,
+            Control::Alu(_, Extra::BreakAfter) => broken |= failed,
+            Control::Flow { steering, target, pops: count } => match steering {
+                Steering::PopMask => pops = count,
+                Steering::BreakLoop => broken |= std::mem::take(&mut active),
+                Steering::EndLoop => {
+                    let &(entered, outer, depth) = loops.last().unwrap();
+                    assert_eq!(pushes.len(), depth);
+                    if entered & !broken != 0 {
+                        (active, next) = (entered & !broken, target);
+                    } else {
+                        (active, broken) = (entered, outer);
+                        loops.pop();
+                    }
                 }
-            }
+                _ if active == 0 => (next, pops) = (target, count),
+                Steering::PushMask => pushes.push(active),
+                Steering::StartLoop => loops.push((active, std::mem::take(&mut broken), pushes.len())),
+                Steering::SkipArm | Steering::SwitchArm => {}
+            },
             _ => {}
         }
         (0..pops).for_each(|_| active = pushes.pop().unwrap() & !broken);
@@ -152,7 +153,7 @@ fn statement([kind, out, a, b, c]: [u8; 5]) -> Vec<Instruction> {
     let (outs, sources, number) = ([value(out), value(out % 128 + 1)], [a, b, c].map(source), Operand::literal);
     let new = Instruction::new;
     vec![match kind % 10 {
-        0 | 1 => Instruction::copy(outs[0], sources[0]),
+        0 | 1 => make::copy(Variable(outs[0].value as usize), sources[0]),
         2 => new(Opcode::MULLO_INT, &outs[..1], &sources[..2]),
         3 => new(Opcode::BFI_INT, &outs[..1], &sources),
         4 => new(Opcode::MULADD_IEEE, &outs[..1], &sources),
@@ -174,11 +175,14 @@ fn program(shapes: &[(Vec<[u8; 5]>, [u8; 4])]) -> Program {
         (Program { blocks: vec![], variables: FUEL.value as usize + 1, label: None }, shapes.len());
     let id = Operand::new(Kind::Variable, 0);
     let seeds = (0..VALUES).map(|n| Instruction::new(Opcode::OR_INT, &[value(n as u8)], &[id, Operand::literal(n)]));
-    program.new_block(seeds.chain([Instruction::copy(FUEL, Operand::literal(12))]).collect(), Exit::Jump(1));
+    program.new_block(
+        seeds.chain([make::copy(Variable(FUEL.value as usize), Operand::literal(12))]).collect(),
+        Exit::Jump(1),
+    );
     for ((statements, [kind, near, far, tested]), here) in shapes.iter().zip(1u32..) {
         let mut instructions: Vec<_> = statements.iter().copied().flat_map(statement).collect();
         let ahead = |by: u8, reach: u32| (here + 1 + u32::from(by) % reach).min(count as u32 + 1);
-        let (condition, zero) = (program.new_variable(), Operand::literal(0));
+        let (condition, zero) = (program.new_variable().into(), Operand::literal(0));
         let (subject, first) =
             if kind % 4 == 0 { (FUEL, 1 + u32::from(*far) % here) } else { (value(*tested), ahead(*far, 8)) };
         instructions.extend(

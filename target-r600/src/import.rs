@@ -5,7 +5,8 @@ use isel_ir::{Error, ErrorKind, Result};
 use isel_nodes::Type;
 use rustc_hash::FxHashMap;
 
-use crate::description::Opcode;
+use crate::description::{Form, Opcode, Role};
+use crate::make;
 use crate::program::{Block, END, ENTRY_VARIABLES, Exit, Instruction, Kind, Operand, Program};
 
 /// An error about the kernel as a whole.
@@ -22,14 +23,14 @@ pub fn program(code: &Code) -> Result<Program> {
         let mut last = if (next as usize) < code.blocks.len() { next } else { END };
         for &selected in &code.instructions[block.instructions.clone()] {
             let opcode = Opcode::new(selected.opcode).ok_or_else(|| refusal("inline assembly is not supported"))?;
-            match (opcode, code.operands(selected)) {
-                (Opcode::RETURN, _) => {
+            match (opcode.role(), code.operands(selected)) {
+                (Some(Role::Returns), _) => {
                     last = END;
                     break;
                 }
-                (_, &[Selected::Label(label)]) => last = labelled[&label],
-                (_, &[condition, Selected::Label(label)]) => {
-                    branch = Some((operand(condition)?, labelled[&label], opcode == Opcode::BRANCH_IF));
+                (Some(Role::Jumps), &[Selected::Label(label)]) => last = labelled[&label],
+                (Some(role @ (Role::BranchesIf | Role::BranchesUnless)), &[condition, Selected::Label(label)]) => {
+                    branch = Some((operand(condition)?, labelled[&label], role == Role::BranchesIf));
                 }
                 (_, operands) => instructions.push(instruction(code, opcode, operands)?),
             }
@@ -58,22 +59,26 @@ fn instruction(code: &Code, opcode: Opcode, operands: &[Selected]) -> Result<Ins
     let outs = if let &[Selected::List { start, length }] = outs { code.parts(start, length) } else { outs };
     outs.iter().try_for_each(|&out| operand(out).map(|out| new.outs.push(out)))?;
     sources.iter().try_for_each(|&source| operand(source).map(|source| new.sources.push(source)))?;
-    let Some(first) = new.sources.first_mut() else { return Ok(new) };
-    match opcode {
-        Opcode::MOV_NEGATED => first.is_negated = true,
-        Opcode::MOV_MAGNITUDE => first.is_magnitude = true,
-        Opcode::MOV_ENTRY => first.kind = Kind::Variable,
-        Opcode::MOV_INPUT => first.kind = Kind::Input,
-        Opcode::MOV_FROM_QUEUE => first.kind = Kind::Selector,
-        Opcode::MOV_FROM_CELL | Opcode::MOV_TO_CELL => first.kind = Kind::Cell,
-        Opcode::MOV_FROM_INDEXED | Opcode::MOV_TO_INDEXED => first.kind = Kind::Indexed,
-        _ => {}
+    if let Some(form) = opcode.takes() {
+        new.sources[0] = in_form(new.sources[0], form);
     }
-    match opcode {
-        Opcode::MOV_TO_CELL | Opcode::MOV_TO_INDEXED => new.outs.push(new.sources.remove(0)),
-        Opcode::MOV_IN_GLOBAL | Opcode::MOV_IN_INPUT => {}
-        _ if opcode.unit().is_none() => new.opcode = Opcode::MOV,
-        _ => {}
+    if let Some(form) = opcode.gives() {
+        new.outs.push(in_form(new.sources.remove(0), form));
     }
-    Ok(new)
+    // The marks of pointers stay until the buffers are known.
+    let is_abbreviation = new.plays(Role::Copies) && opcode.bytes() == 0 && opcode.points_into().is_none();
+    Ok(if is_abbreviation { make::plain_copy(new) } else { new })
+}
+
+fn in_form(operand: Operand, form: Form) -> Operand {
+    let kind = match form {
+        Form::AsNegated => return Operand { is_negated: true, ..operand },
+        Form::AsMagnitude => return Operand { is_magnitude: true, ..operand },
+        Form::AsEntry => Kind::Variable,
+        Form::AsInput => Kind::Input,
+        Form::AsSelector => Kind::Selector,
+        Form::AsCell => Kind::Cell,
+        Form::AsIndexed => Kind::Indexed,
+    };
+    Operand { kind, ..operand }
 }

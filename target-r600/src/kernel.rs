@@ -6,11 +6,12 @@ use isel_nodes::Op;
 
 use crate::abi::R600;
 use crate::description::Unit;
+use crate::description::exported::{GLOBAL_SPACE, REGISTERS};
 use crate::flow::{self, ControlProgram, Step};
-use crate::program::{Kind, Program, REGISTERS};
+use crate::program::{Kind, Program};
 use crate::registers::{self, Liveness, PrivateArea};
 use crate::schedule::{Freedom, schedule};
-use crate::{Chip, buffers, import, simplify, space};
+use crate::{Chip, buffers, import, simplify};
 
 /// Each is tried only if the one before needs more registers than exist.
 const FREEDOMS: [Freedom; 3] =
@@ -95,6 +96,6 @@ fn place_of_used_atomic(lowered: &Lowered) -> Option<u32> {
     let graph = &lowered.graph;
     let used = graph.nodes().iter().flat_map(|node| graph.operands_of(node)).map(|&value: &Value| &graph[value]);
     let atomics = used.filter(|node| node.op.is_atomic_update() || node.op == Op::CmpXchg);
-    let global = atomics.filter(|node| u32::from(node.access().space) == space::GLOBAL);
+    let global = atomics.filter(|node| u32::from(node.access().space) == GLOBAL_SPACE);
     global.min_by_key(|node| node.op == Op::CmpXchg).map(|node| node.place)
 }

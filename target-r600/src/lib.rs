@@ -10,6 +10,7 @@ mod checker;
 mod flow;
 mod import;
 mod kernel;
+mod make;
 mod options;
 mod program;
 mod registers;
@@ -29,15 +30,6 @@ use abi::R600;
 use description::DESCRIPTION;
 use options::Chip;
 pub use options::{Format, Options};
-
-/// The numbers of address spaces, as LLVM IR has them.
-mod space {
-    pub const GLOBAL: u32 = 1;
-    pub const LOCAL: u32 = 3;
-    pub const CONSTANT: u32 = 4;
-    pub const PRIVATE: u32 = 5;
-    pub const INPUT: u32 = 7;
-}
 
 /// Compiles the kernels of a module that has been read and not yet bound.
 ///

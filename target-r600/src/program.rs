@@ -2,7 +2,7 @@
 
 use tinyvec::ArrayVec;
 
-use crate::description::{Opcode, Unit};
+use crate::description::{Opcode, Role, Unit};
 
 /// In place of a block: the end of the kernel.
 pub const END: u32 = u32::MAX;
@@ -10,8 +10,6 @@ pub const END: u32 = u32::MAX;
 pub const NONE: u32 = u32::MAX;
 /// The first variables are the channels of T0 and T1, which hold the ids on entry.
 pub const ENTRY_VARIABLES: u32 = 8;
-/// The driver keeps the last four of the 128 for clause temporaries.
-pub const REGISTERS: u32 = 124;
 /// The fifth slot of a group.
 pub const TRANS: u8 = 4;
 
@@ -83,6 +81,16 @@ impl Operand {
     }
 }
 
+/// An operand that can be written.
+#[derive(Clone, Copy)]
+pub struct Variable(pub usize);
+
+impl From<Variable> for Operand {
+    fn from(variable: Variable) -> Operand {
+        Operand::new(Kind::Variable, variable.0 as u32)
+    }
+}
+
 /// Where the scheduler has put an instruction.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Placement {
@@ -105,26 +113,21 @@ pub struct Instruction {
     pub placement: Placement,
 }
 
-/// The positions of a fetch's sources.
-pub mod fetch {
-    pub const ADDRESS: usize = 0;
-    pub const OFFSET: usize = 1;
-    pub const BUFFER: usize = 2;
-    pub const IS_VOLATILE: usize = 3;
-
-    pub const GLOBAL_BUFFER: u32 = 1;
-    pub const TEXT_BUFFER: u32 = 2;
-    pub const INPUT_BUFFER: u32 = 3;
-}
-
 impl Instruction {
+    /// For what the selector chose. The passes make their own instructions through `make`.
     pub fn new(opcode: Opcode, outs: &[Operand], sources: &[Operand]) -> Instruction {
         let (outs, sources) = (outs.iter().copied().collect(), sources.iter().copied().collect());
         Instruction { opcode, outs, sources, placement: Placement::default() }
     }
 
-    pub fn copy(to: Operand, from: Operand) -> Instruction {
-        Instruction::new(Opcode::MOV, &[to], &[from])
+    #[inline]
+    pub fn plays(&self, role: Role) -> bool {
+        self.opcode.role() == Some(role)
+    }
+
+    /// The buffer that it reads, if it is a fetch.
+    pub fn buffer(&self) -> Option<u32> {
+        self.opcode.buffer().map(|position| self.sources[position].value)
     }
 
     #[inline]
@@ -145,7 +148,7 @@ impl Instruction {
     /// Whether giving its result is all that it does.
     #[inline]
     pub fn is_pure(&self) -> bool {
-        !self.outs.is_empty() && self.opcode.touches().is_none() && self.opcode != Opcode::MOV_FROM_QUEUE
+        !self.outs.is_empty() && self.opcode.touches().is_none() && !self.plays(Role::PopsQueue)
     }
 
     #[inline]
@@ -158,10 +161,13 @@ impl Instruction {
         self.outs.iter().filter_map(Operand::variable)
     }
 
+    pub fn is_plain_move(&self) -> bool {
+        self.plays(Role::Copies) && !self.sources[0].is_modified()
+    }
+
     /// The variables that a plain copy writes and reads.
     pub fn as_copy(&self) -> Option<(usize, usize)> {
-        let is_plain = self.opcode == Opcode::MOV && !self.sources[0].is_modified();
-        if is_plain { self.outs[0].variable().zip(self.sources[0].variable()) } else { None }
+        if self.is_plain_move() { self.outs[0].variable().zip(self.sources[0].variable()) } else { None }
     }
 }
 
@@ -210,9 +216,9 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new_variable(&mut self) -> Operand {
+    pub fn new_variable(&mut self) -> Variable {
         self.variables += 1;
-        Operand::new(Kind::Variable, self.variables as u32 - 1)
+        Variable(self.variables - 1)
     }
 
     pub fn new_block(&mut self, instructions: Vec<Instruction>, exit: Exit) -> u32 {

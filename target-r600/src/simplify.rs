@@ -1,6 +1,6 @@
 //! Removes moves, dead code and needless blocks.
 
-use crate::description::Opcode;
+use crate::description::{Opcode, Relation, Role, Tests};
 use crate::program::{Block, END, Exit, Kind, Operand, Program};
 
 const SIGN: u32 = 1 << 31;
@@ -39,7 +39,7 @@ pub fn propagate_moves(program: &mut Program) {
     for block in &mut program.blocks {
         for instruction in &mut block.instructions {
             instruction.sources.iter_mut().for_each(|source| replace(&originals, source, instruction.opcode));
-            if instruction.opcode == Opcode::MOV
+            if instruction.plays(Role::Copies)
                 && let Some(copy) = instruction.outs[0].variable().filter(|&copy| writes[copy] == 1)
                 && !is_carried[copy]
                 && !instruction.reads().any(|original| is_carried[original])
@@ -48,7 +48,7 @@ pub fn propagate_moves(program: &mut Program) {
             }
         }
         if let Exit::Branch(condition, _) = &mut block.exit {
-            replace(&originals, condition, Opcode::PRED_SETNE_INT);
+            replace(&originals, condition, Tests::pick(Relation::NeInt));
         }
     }
 }

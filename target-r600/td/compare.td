@@ -18,6 +18,8 @@ class Test<int code, Relation relation> : Inst<(outs), (ins Word:$a, Word:$b), N
 }
 foreach field_name = ["Computes", "Opposite", "Decides"] in
   def : Lookup<field_name>;
+def Compares : FamilyBy<"Computes">;
+def Tests : FamilyBy<"Decides">;
 
 def SETE_DX10 : Compare<0x0c, fsetoeq, e_float, ne_float>, OnFloats;
 def SETGT_DX10 : Compare<0x0d, fsetogt, gt_float>, OnFloats;

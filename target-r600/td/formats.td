@@ -45,6 +45,23 @@ def : Lookup<"Negates">;
 // It has a write mask, and bits for the magnitudes of sources.
 def : Lookup<"HasMask">;
 
+// What the passes after selection rely on an instruction to do.
+class Role;
+foreach name = ["copies", "inverts", "pops_queue", "sets_index", "synchronises", "jumps", "branches_if",
+                "branches_unless", "returns"] in
+  def name : Role;
+class Plays<Role role> { Role Role = role; }
+def : Lookup<"Role">;
+
+// What a move makes of its source, or of a number that stands for its destination.
+class Form;
+foreach name = ["as_negated", "as_magnitude", "as_entry", "as_input", "as_selector", "as_cell", "as_indexed"] in
+  def name : Form;
+class Takes<Form form> { Form Takes = form; }
+class Gives<Form form> { Form Gives = form; }
+def : Lookup<"Takes">;
+def : Lookup<"Gives">;
+
 // A source is {abs, negate, channel, relative, selector}, and a destination {channel, relative, register}.
 class Alu<Unit unit> {
   Unit Unit = unit;

@@ -13,7 +13,7 @@ class Lds3<int operation> : Lds<operation, (ins Word:$a, Word:$b, Word:$c), "[$a
   let Inst{43...32} = c{11...0};
 }
 
-def MOV_FROM_QUEUE : Move<(outs Channel:$d), (ins Number:$a), vector_slot>;
+def MOV_FROM_QUEUE : Move<(outs Channel:$d), (ins Number:$a), vector_slot>, Takes<as_selector>, Plays<pops_queue>;
 // Selector 221 reads queue A and pops it.
 defvar Pop = (MOV_FROM_QUEUE 221);
 
@@ -45,6 +45,7 @@ def LDS_CMP_XCHG_RET : Lds3<0x30>, Opens, Changes<shared_memories>;
 def : Pat<(i32 (cmpxchg i32:$address, $expected, $new)), (seq (LDS_CMP_XCHG_RET $address, $expected, $new), Pop)>,
       When<In<Local>.Holds>;
 
-def GROUP_BARRIER : Inst<(outs), (ins), "GROUP_BARRIER">, Op0<0x54, slot_x>, Changes<shared_memories>;
+def GROUP_BARRIER : Inst<(outs), (ins), "GROUP_BARRIER">, Op0<0x54, slot_x>, Changes<shared_memories>,
+                    Plays<synchronises>;
 foreach name = ["r600.group.barrier", "amdgcn.s.barrier"] in
   def : Pat<(Intrinsic<name, (outs), (ins), convergent>), (GROUP_BARRIER)>;

@@ -2,22 +2,22 @@
 //
 // AR cannot choose a channel. So word n is T[n].w, or where that is too little, channel n % 4 of T[2 + n / 4].
 
-def MOVA_INT : Inst<(outs), (ins Word:$a), "MOVA_INT AR, $a">, WithA<0xcc, slot_x>, Opens;
+def MOVA_INT : Inst<(outs), (ins Word:$a), "MOVA_INT AR, $a">, WithA<0xcc, slot_x>, Opens, Plays<sets_index>;
 
 // The immediate is four times the register, plus the channel.
 class ReadCell : Move<(outs Channel:$d), (ins Number:$a), vector_slot>, Reads<private_memory>;
 class WriteCell : Move<(outs), (ins Number:$d, Word:$a), vector_slot>, Changes<private_memory>;
-def MOV_FROM_CELL : ReadCell;
-def MOV_TO_CELL : WriteCell;
-def MOV_FROM_INDEXED : ReadCell;
-def MOV_TO_INDEXED : WriteCell;
+def MOV_FROM_CELL : ReadCell, Takes<as_cell>;
+def MOV_TO_CELL : WriteCell, Gives<as_cell>;
+def MOV_FROM_INDEXED : ReadCell, Takes<as_indexed>;
+def MOV_TO_INDEXED : WriteCell, Gives<as_indexed>;
 
 def read_cell : Own<(ins i32:$register, Number:$channel), reads>;
 def write_cell : Intrinsic<"", (outs), (ins i32:$register, Number:$channel, i32:$x), writes>;
 
 def Lane : Imm<i32, (setult $imm, 4)>;
 defvar Cell = (constant (add (mul $register, 4), $channel));
-class IfRegister : When<(setult $register, 124)>;
+class IfRegister : When<(setult $register, Registers)>;
 def : Pat<(read_cell imm:$register, Lane:$channel), (MOV_FROM_CELL Cell)>, IfRegister;
 def : Pat<(read_cell $index, Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED $channel))>;
 def : Pat<(read_cell (add $index, imm:$register), Lane:$channel), (seq (MOVA_INT $index), (MOV_FROM_INDEXED Cell))>,

@@ -1,19 +1,20 @@
 //! The instructions that end a block: the setting of the label, and the test.
 
-use crate::description::{Opcode, Relation};
-use crate::program::{Block, Exit, Instruction, Operand};
+use crate::description::{Relation, Role};
+use crate::make;
+use crate::program::{Block, Exit, Instruction, Operand, Variable};
 
 const ZERO: Operand = Operand::literal(0);
 
 /// `passes` is the value of the block's condition that its test lets through, if it has a test.
-pub fn end_block(block: &mut Block, label: Operand, is_labelled: impl Fn(u32) -> bool, passes: Option<bool>) {
+pub fn end_block(block: &mut Block, label: Variable, is_labelled: impl Fn(u32) -> bool, passes: Option<bool>) {
     let Block { instructions, exit } = block;
     let mut labelled = exit.targets().iter().filter(|&&target| is_labelled(target)).map(|&to| Operand::literal(to));
     match (labelled.next(), labelled.next(), *exit) {
         (Some(then), Some(otherwise), Exit::Branch(condition, _)) => {
-            instructions.push(Instruction::new(Opcode::CNDE_INT, &[label], &[condition, otherwise, then]));
+            instructions.push(make::select(label, condition, then, otherwise));
         }
-        (Some(only), ..) => instructions.push(Instruction::copy(label, only)),
+        (Some(only), ..) => instructions.push(make::copy(label, only)),
         _ => {}
     }
     if let Exit::Branch(condition, _) = exit {
@@ -23,24 +24,19 @@ pub fn end_block(block: &mut Block, label: Operand, is_labelled: impl Fn(u32) ->
     }
 }
 
-fn decider(relation: Relation) -> Option<Opcode> {
-    (0..).map_while(Opcode::new).find(|opcode| opcode.decides() == Some(relation))
-}
-
 fn test(instructions: &[Instruction], condition: Operand, passes: bool) -> Instruction {
     if let Some(source) = definition(instructions, condition) {
         let relation = if passes { source.opcode.computes() } else { source.opcode.opposite() };
-        if let Some(opcode) = relation.and_then(decider) {
-            let sources = [source.sources[usize::from(!passes)], source.sources[usize::from(passes)]];
-            return Instruction::new(opcode, &[], &sources);
-        } else if source.opcode == Opcode::NOT_INT && source.sources[0] != condition {
+        if let Some(relation) = relation {
+            return make::test(relation, source.sources[usize::from(!passes)], source.sources[usize::from(passes)]);
+        } else if source.plays(Role::Inverts) && source.sources[0] != condition {
             let earlier = definition(instructions, source.sources[0]);
-            if earlier.is_none_or(|earlier| earlier.opcode != Opcode::NOT_INT) {
+            if earlier.is_none_or(|earlier| !earlier.plays(Role::Inverts)) {
                 return test(instructions, source.sources[0], !passes);
             }
         }
     }
-    Instruction::new(if passes { Opcode::PRED_SETNE_INT } else { Opcode::PRED_SETE_INT }, &[], &[condition, ZERO])
+    make::test(if passes { Relation::NeInt } else { Relation::EInt }, condition, ZERO)
 }
 
 /// What gives `value` in this block, if its sources still hold at the end.

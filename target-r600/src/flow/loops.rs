@@ -6,7 +6,8 @@
 
 use isel_ir::{Error, ErrorKind, Result};
 
-use crate::description::Opcode;
+use crate::description::Relation;
+use crate::make;
 use crate::program::{Exit, Instruction, NONE, Operand, Program};
 
 /// How deeply loops may nest. The branch stack has 255 entries.
@@ -93,7 +94,7 @@ impl Finder<'_> {
         let own_entries = std::mem::take(&mut self.predecessors[index]);
         for (from, to) in own_entries.iter().map(|&from| (from, header)).chain(side_entries.iter().copied()) {
             let rank = self.ranks[from as usize];
-            let note = Instruction::copy(goal, Operand::literal(to));
+            let note = make::copy(goal, Operand::literal(to));
             let edge = self.add_block(vec![note], Exit::Jump(header), rank, if rank < header { NONE } else { header });
             let targets = self.program.blocks[from as usize].exit.targets_mut();
             targets.iter_mut().filter(|target| **target == to).for_each(|target| *target = edge);
@@ -109,8 +110,8 @@ impl Finder<'_> {
         let mut next = moved;
         for to in goals {
             let is_goal = self.program.new_variable();
-            let compare = Instruction::new(Opcode::SETE_INT, &[is_goal], &[goal, Operand::literal(to)]);
-            next = self.add_block(vec![compare], Exit::Branch(is_goal, [to, next]), header, header);
+            let compare = make::compare(is_goal, Relation::EInt, goal, Operand::literal(to));
+            next = self.add_block(vec![compare], Exit::Branch(is_goal.into(), [to, next]), header, header);
         }
         // The header keeps its index, and only leads to the chain of tests.
         self.program.blocks[index].exit = Exit::Jump(next);

@@ -4,19 +4,36 @@ use std::ops::Range;
 
 use super::Step;
 use crate::Chip;
-use crate::description::{Opcode, Unit};
+use crate::description::{Extra, Role, Steering, Unit};
 use crate::program::{Instruction, Program};
 
 /// An arm with at most so many groups is run even for no work-item, which costs less than a jump around it.
 const MAX_UNSKIPPED_GROUPS: u32 = 8;
 
 /// One CF instruction.
-pub struct Control {
-    pub opcode: Opcode,
-    /// A range of [`ControlProgram::instructions`]: the clause, or the RAT instruction that this is.
-    pub clause: Range<usize>,
-    pub target: usize,
-    pub pops: u8,
+pub enum Control {
+    /// `target` is the index of another.
+    Flow {
+        steering: Steering,
+        target: usize,
+        pops: u8,
+    },
+    Alu(Range<usize>, Extra),
+    Fetches(Range<usize>),
+    /// A RAT instruction is a CF instruction by itself.
+    Write(usize),
+    End,
+}
+
+impl Control {
+    /// Its part of [`ControlProgram::instructions`].
+    pub fn clause(&self) -> Range<usize> {
+        match self {
+            Control::Alu(clause, _) | Control::Fetches(clause) => clause.clone(),
+            &Control::Write(index) => index..index + 1,
+            Control::Flow { .. } | Control::End => 0..0,
+        }
+    }
 }
 
 pub struct ControlProgram {
@@ -51,30 +68,30 @@ pub fn control_program(program: &Program, steps: &[Step], chip: Chip) -> Control
         writer.out.stack_entries = writer.out.stack_entries.max(entries);
     }
     // Before Cayman, a fetch or a RAT instruction can carry the bit that ends the program.
-    let can_end = |last: &Control| last.opcode == Opcode::CF_TEX || last.opcode.unit() == Some(Unit::Rat);
-    if chip.is_cayman() {
-        writer.add(Opcode::CF_END);
-    } else if !writer.out.controls.last().is_some_and(can_end) {
-        writer.add(Opcode::CF_NOP);
+    if chip.is_cayman() || !matches!(writer.out.controls.last(), Some(Control::Fetches(_) | Control::Write(_))) {
+        writer.out.controls.push(Control::End);
     }
     writer.out
 }
 
 impl Writer<'_> {
-    fn add(&mut self, opcode: Opcode) -> usize {
+    fn add(&mut self, steering: Steering) -> usize {
         let index = self.out.controls.len();
-        self.out.controls.push(Control { opcode, clause: 0..0, target: index + 1, pops: 0 });
+        self.out.controls.push(Control::Flow { steering, target: index + 1, pops: 0 });
         index
     }
 
-    fn aim(&mut self, from: usize, target: usize, pops: u8) {
-        (self.out.controls[from].target, self.out.controls[from].pops) = (target, pops);
+    fn aim(&mut self, from: usize, to: usize, count: u8) {
+        if let Control::Flow { target, pops, .. } = &mut self.out.controls[from] {
+            (*target, *pops) = (to, count);
+        }
     }
 
     /// Makes the last control do more than its clause, if it is a plain ALU clause.
-    fn extend_last(&mut self, opcode: Opcode) -> bool {
-        let last = self.out.controls.last_mut().filter(|last| last.opcode == Opcode::CF_ALU);
-        last.map(|last| last.opcode = opcode).is_some()
+    fn extend_last(&mut self, with: Extra) -> bool {
+        let Some(Control::Alu(_, extra @ Extra::Nothing)) = self.out.controls.last_mut() else { return false };
+        *extra = with;
+        true
     }
 
     fn step(&mut self, step: Step, following: &[Step]) {
@@ -82,25 +99,25 @@ impl Writer<'_> {
             Step::Block(block) => self.clauses(&self.program.blocks[block as usize].instructions),
             Step::If => {
                 let push = self.chip.has_stack_erratum(self.ifs.len() as u32, self.loops.len() as u32).then(|| {
-                    let after_test = self.add(Opcode::CF_PUSH);
+                    let after_test = self.add(Steering::PushMask);
                     self.out.controls.swap(after_test - 1, after_test);
                     after_test - 1
                 });
                 if push.is_none() {
-                    self.extend_last(Opcode::CF_ALU_PUSH_BEFORE);
+                    self.extend_last(Extra::PushBefore);
                 }
-                let skip = (!self.is_short_arm(following)).then(|| self.add(Opcode::CF_JUMP));
+                let skip = (!self.is_short_arm(following)).then(|| self.add(Steering::SkipArm));
                 self.ifs.push(OpenIf { push, skip });
             }
             Step::Else => {
-                let index = self.add(Opcode::CF_ELSE);
+                let index = self.add(Steering::SwitchArm);
                 if let Some(jump) = self.ifs.last_mut().and_then(|open| open.skip.replace(index)) {
                     self.aim(jump, index, 0);
                 }
             }
             Step::EndIf => {
-                if !self.extend_last(Opcode::CF_ALU_POP_AFTER) {
-                    let pop = self.add(Opcode::CF_POP);
+                if !self.extend_last(Extra::PopAfter) {
+                    let pop = self.add(Steering::PopMask);
                     self.aim(pop, pop + 1, 1);
                 }
                 let (Some(OpenIf { push, skip }), next) = (self.ifs.pop(), self.out.controls.len()) else { return };
@@ -108,16 +125,16 @@ impl Writer<'_> {
                 skip.into_iter().for_each(|skip| self.aim(skip, next, 1));
             }
             Step::Loop => {
-                let start = self.add(Opcode::CF_LOOP_START_DX10);
+                let start = self.add(Steering::StartLoop);
                 self.loops.push((start, vec![]));
             }
             Step::Break => {
-                let index = self.add(Opcode::CF_LOOP_BREAK);
+                let index = self.add(Steering::BreakLoop);
                 self.loops.last_mut().into_iter().for_each(|open| open.1.push(index));
             }
-            Step::BreakUnless => drop(self.extend_last(Opcode::CF_ALU_BREAK)),
+            Step::BreakUnless => drop(self.extend_last(Extra::BreakAfter)),
             Step::EndLoop => {
-                let (Some((start, breaks)), end) = (self.loops.pop(), self.add(Opcode::CF_LOOP_END)) else { return };
+                let (Some((start, breaks)), end) = (self.loops.pop(), self.add(Steering::EndLoop)) else { return };
                 self.aim(start, end + 1, 0);
                 self.aim(end, start + 1, 0);
                 breaks.into_iter().for_each(|index| self.aim(index, end, 0));
@@ -130,18 +147,17 @@ impl Writer<'_> {
         let instructions = only.block().map_or(&[][..], |block| &self.program.blocks[block].instructions);
         let groups = instructions.iter().map(|each| each.placement.step - instructions[0].placement.step + 1).max();
         groups.unwrap_or(0) <= MAX_UNSKIPPED_GROUPS
-            && instructions.iter().all(|each| each.opcode != Opcode::GROUP_BARRIER && each.unit() != Unit::Fetcher)
+            && instructions.iter().all(|each| !each.plays(Role::Synchronises) && each.unit() != Unit::Fetcher)
     }
 
     fn clauses(&mut self, instructions: &[Instruction]) {
         for clause in instructions.chunk_by(|_, next| !next.placement.starts_clause) {
-            let (start, first) = (self.out.instructions.len(), &clause[0]);
-            let index = self.add(match first.unit() {
-                Unit::Fetcher => Opcode::CF_TEX,
-                Unit::Rat => first.opcode,
-                _ => Opcode::CF_ALU,
+            let range = self.out.instructions.len()..self.out.instructions.len() + clause.len();
+            self.out.controls.push(match clause[0].unit() {
+                Unit::Fetcher => Control::Fetches(range),
+                Unit::Rat => Control::Write(range.start),
+                _ => Control::Alu(range, Extra::Nothing),
             });
-            self.out.controls[index].clause = start..start + clause.len();
             self.out.instructions.extend_from_slice(clause);
         }
     }

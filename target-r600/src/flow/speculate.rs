@@ -1,7 +1,7 @@
 //! Runs short arms for every work-item and selects their results, which costs less than the clauses of an `if`.
 
-use crate::description::Opcode;
-use crate::program::{Exit, Instruction, Operand, Program};
+use crate::make;
+use crate::program::{Exit, Instruction, Operand, Program, Variable};
 
 /// The most instructions that one arm may have.
 const MAX_INSTRUCTIONS: usize = 10;
@@ -10,14 +10,14 @@ const MAX_INSTRUCTIONS: usize = 10;
 pub fn speculate(program: &mut Program) -> bool {
     let (predecessors, mut writes) = (program.predecessors(), vec![0u32; program.variables]);
     program.instructions().flat_map(Instruction::writes).for_each(|variable| writes[variable] += 1);
-    let is_shared = |instruction: &Instruction| instruction.writes().any(|variable| writes[variable] > 1);
+    let shared_result = |instruction: &Instruction| instruction.writes().find(|&each| writes[each] > 1).map(Variable);
     let mut has_changed = false;
     for index in 0..program.blocks.len() {
         let Exit::Branch(condition, targets) = program.blocks[index].exit else { continue };
         // A variable that other paths write too is a phi, and a select can take the place of its move.
         let can_run = |instruction: &Instruction| {
-            let is_move = instruction.opcode == Opcode::MOV && !instruction.sources[0].is_modified();
-            instruction.is_pure() && (!is_shared(instruction) || is_move && instruction.outs[0] != condition)
+            let can_select = |phi: Variable| instruction.is_plain_move() && condition != phi.into();
+            instruction.is_pure() && shared_result(instruction).is_none_or(can_select)
         };
         // Each way is a short arm and where that leads, or else no arm and the target itself.
         let ways = targets.map(|target| match program.blocks.get(target as usize) {
@@ -39,13 +39,12 @@ pub fn speculate(program: &mut Program) -> bool {
             otherwise.iter().any(|later| later.outs.contains(out))
                 && !otherwise.iter().any(|later| later.sources.iter().any(|source| source.plain() == *out))
         };
-        let select = |instruction: &Instruction, is_then: bool| {
-            let (old, new) = (instruction.outs[0], instruction.sources[0]);
-            if !is_shared(instruction) || is_then && is_overwritten(&old) {
-                return *instruction;
+        let select = |instruction: &Instruction, is_then: bool| match shared_result(instruction) {
+            Some(phi) if !is_then => make::select(phi, condition, phi.into(), instruction.sources[0]),
+            Some(phi) if !is_overwritten(&phi.into()) => {
+                make::select(phi, condition, instruction.sources[0], phi.into())
             }
-            let sources = if is_then { [condition, old, new] } else { [condition, new, old] };
-            Instruction::new(Opcode::CNDE_INT, &[old], &sources)
+            _ => *instruction,
         };
         let both = then.iter().map(|each| select(each, true)).chain(otherwise.iter().map(|each| select(each, false)));
         let both: Vec<Instruction> = both.collect();

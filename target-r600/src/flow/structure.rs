@@ -8,9 +8,9 @@ use isel_ir::Result;
 
 use super::conditions;
 use super::loops::{self, Loops};
-use crate::Chip;
-use crate::description::Opcode;
-use crate::program::{END, Exit, Instruction, NONE, Operand, Program};
+use crate::description::Relation;
+use crate::program::{END, Exit, NONE, Operand, Program, Variable};
+use crate::{Chip, make};
 
 /// Deeper `if`s become guards in a row, which bounds the branch stack and the recursion here.
 const MAX_PUSHES: u32 = 24;
@@ -69,7 +69,7 @@ struct Structurer<'a> {
     tests: Vec<Option<bool>>,
     /// Whether a guard sees work-items that are pending for a block. The last is for the end.
     is_labelled: Vec<bool>,
-    label: Operand,
+    label: Variable,
     /// The header of the loop that is being laid out, and where its breaks lead.
     header: u32,
     breaks: Pending,
@@ -100,7 +100,7 @@ pub fn structure(program: &mut Program, chip: Chip) -> Result<Vec<Step>> {
     };
     structurer.arm(0);
     let Structurer { steps, tests, is_labelled, .. } = structurer;
-    program.label = label.variable();
+    program.label = Some(label.0);
     let placed = steps.iter().filter_map(Step::block).filter(|&index| index < count);
     for index in placed {
         let block = &mut program.blocks[index];
@@ -138,8 +138,8 @@ impl Structurer<'_> {
     fn guard(&mut self, pending: &Pending, target: u32, is_for: bool) {
         let end = self.is_labelled.len() - 1;
         pending.0.iter().for_each(|entry| self.is_labelled[end.min(entry.0 as usize)] = true);
-        let opcode = if is_for { Opcode::PRED_SETE_INT } else { Opcode::PRED_SETNE_INT };
-        let test = Instruction::new(opcode, &[], &[self.label, Operand::literal(target)]);
+        let test =
+            make::test(if is_for { Relation::EInt } else { Relation::NeInt }, self.label, Operand::literal(target));
         self.steps.push(Step::Block(self.program.new_block(vec![test], Exit::Jump(END))));
     }
 

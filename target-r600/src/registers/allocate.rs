@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::liveness::Segment;
 use super::{Constraints, Liveness};
-use crate::program::{ENTRY_VARIABLES, Kind, NONE, Program, REGISTERS};
+use crate::description::exported::REGISTERS;
+use crate::program::{ENTRY_VARIABLES, Kind, NONE, Program};
 
 /// The cells that hold private memory.
 #[derive(Clone, Default)]

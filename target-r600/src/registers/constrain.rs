@@ -4,7 +4,8 @@
 use tinyvec::ArrayVec;
 
 use crate::description::Unit;
-use crate::program::{ENTRY_VARIABLES, Instruction, Kind, NONE, Operand, Program, fetch};
+use crate::make;
+use crate::program::{ENTRY_VARIABLES, Instruction, Kind, NONE, Operand, Program, Variable};
 
 pub const NO_CHANNEL: u8 = 4;
 /// A value that is made further than this from its store is copied, so that long lives spread over all channels.
@@ -47,7 +48,7 @@ pub fn constrain(program: &mut Program) -> Constraints {
 }
 
 impl Constrainer<'_> {
-    fn new_variable(&mut self, channel: u8) -> Operand {
+    fn new_variable(&mut self, channel: u8) -> Variable {
         self.channels.push(channel);
         self.tuple_of.push(NONE);
         self.written_at.push((self.block, self.out.len()));
@@ -56,8 +57,8 @@ impl Constrainer<'_> {
 
     fn copy_of(&mut self, source: Operand, channel: u8) -> Operand {
         let copy = self.new_variable(channel);
-        self.out.push(Instruction::copy(copy, source));
-        copy
+        self.out.push(make::copy(copy, source));
+        copy.into()
     }
 
     fn instruction(&mut self, mut instruction: Instruction) {
@@ -84,8 +85,8 @@ impl Constrainer<'_> {
     }
 
     fn fetch(&mut self, instruction: &mut Instruction, after: &mut Vec<Instruction>) {
-        let address = &mut instruction.sources[fetch::ADDRESS];
-        if address.kind != Kind::Variable {
+        let address = instruction.opcode.address().map(|position| &mut instruction.sources[position]);
+        if let Some(address) = address.filter(|address| address.kind != Kind::Variable) {
             let known = self.address.filter(|known| known.0 == *address).map(|known| known.1);
             let variable = known.unwrap_or_else(|| self.copy_of(*address, NO_CHANNEL));
             self.address = Some((std::mem::replace(address, variable), variable));
@@ -96,8 +97,8 @@ impl Constrainer<'_> {
         let mut tuple = [NONE; 4];
         for (out, channel) in instruction.outs.iter_mut().zip(0..).filter(|(out, _)| out.kind == Kind::Variable) {
             if !self.can_tie(out.value as usize, channel, true) {
-                let result = std::mem::replace(out, self.new_variable(channel));
-                after.push(Instruction::copy(result, *out));
+                let result = std::mem::replace(out, self.new_variable(channel).into());
+                after.push(make::copy(Variable(result.value as usize), *out));
             }
             self.channels[out.value as usize] = channel;
             tuple[channel as usize] = out.value;

@@ -6,7 +6,8 @@
 use isel_ir::Result;
 
 use crate::description::Unit;
-use crate::program::{NONE, Operand, Program, REGISTERS};
+use crate::description::exported::REGISTERS;
+use crate::program::{NONE, Operand, Program};
 
 /// More variables than this, live at once, do not fit however many of them are copies of each other.
 const MAX_LIVE: usize = 16 * REGISTERS as usize;

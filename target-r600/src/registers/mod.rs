@@ -12,7 +12,7 @@ pub use liveness::Liveness;
 
 use isel_ir::{Error, ErrorKind};
 
-use crate::program::REGISTERS;
+use crate::description::exported::REGISTERS;
 
 pub fn exhausted() -> Error {
     let message =

@@ -1,7 +1,8 @@
 //! The order that the instructions of a block must keep.
 
+use crate::description::exported::GLOBAL_BUFFER;
 use crate::description::{Memory, Unit};
-use crate::program::{Instruction, NONE, fetch};
+use crate::program::{Instruction, NONE};
 
 /// How many groups a fetch counts for on the critical path, so that addresses are computed early.
 const FETCH_LATENCY: u32 = 8;
@@ -137,9 +138,9 @@ impl Dependencies {
 fn memories(instruction: &Instruction) -> (std::ops::Range<usize>, bool) {
     let changes = instruction.opcode.changes() == Some(true);
     match instruction.opcode.touches() {
-        _ if instruction.unit() == Unit::Fetcher => {
-            let is_global = instruction.sources[fetch::BUFFER].value == fetch::GLOBAL_BUFFER;
-            (0..is_global.into(), instruction.sources[fetch::IS_VOLATILE].value != 0)
+        _ if let Some(is_volatile) = instruction.opcode.is_volatile() => {
+            let is_global = instruction.buffer() == Some(GLOBAL_BUFFER);
+            (0..is_global.into(), instruction.sources[is_volatile].value != 0)
         }
         Some(Memory::GlobalMemory) => (0..1, changes),
         Some(Memory::LocalMemory) => (1..2, changes),

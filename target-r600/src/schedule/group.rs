@@ -3,7 +3,7 @@
 use tinyvec::ArrayVec;
 
 use super::ports::{self, Read};
-use crate::description::{Opcode, Unit};
+use crate::description::{Role, Unit};
 use crate::program::{Instruction, Kind, Operand, Placement, TRANS};
 use crate::registers::NO_CHANNEL;
 
@@ -75,7 +75,7 @@ impl Group {
         if slots > 5 - u8::from(context.is_cayman)
             || self.members.iter().any(is_exclusive)
             || instruction.opens() && self.has_opener
-            || instruction.opcode == Opcode::MOVA_INT && self.uses_index
+            || instruction.plays(Role::SetsIndex) && self.uses_index
         {
             return false;
         }

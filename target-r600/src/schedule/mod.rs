@@ -9,7 +9,7 @@ mod ports;
 mod pressure;
 
 use crate::Chip;
-use crate::description::{Opcode, Unit};
+use crate::description::{Role, Unit};
 use crate::program::{Instruction, Kind, NONE, Placement, Program};
 use crate::registers::{Liveness, PrivateArea};
 use dependencies::Dependencies;
@@ -236,7 +236,7 @@ impl Scheduler<'_> {
             if instruction.opens() {
                 self.follower = Some(member.index + 1);
             }
-            has_barrier |= instruction.opcode == Opcode::GROUP_BARRIER;
+            has_barrier |= instruction.plays(Role::Synchronises);
             self.out.push(instruction);
         }
         group.members.iter().for_each(|member| self.release(member.index, false));

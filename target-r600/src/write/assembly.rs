@@ -7,7 +7,8 @@ use isel_nodes::Type;
 use super::encode::{Encoded, groups};
 use super::{Table, configuration};
 use crate::Chip;
-use crate::description::{DESCRIPTION, Opcode, Unit};
+use crate::description::{DESCRIPTION, Opcode};
+use crate::flow::Control;
 use crate::kernel::Kernel;
 use crate::program::{Instruction, Kind, Operand, TRANS};
 
@@ -48,14 +49,14 @@ impl Listing<'_, '_> {
             self.out.text(format!(".config {register:#x}, {value:#x}\n"));
         }
         self.out.text(name).text(":\n");
-        for (index, (control, operands)) in code.controls.iter().zip(Encoded::of(code, chip)?.controls).enumerate() {
-            let clause = &code.instructions[control.clause.clone()];
+        for (index, (control, instruction)) in code.controls.iter().zip(Encoded::of(code, chip)?.controls).enumerate() {
+            let clause = &code.instructions[control.clause()];
             self.out.number(index);
-            if control.opcode.unit() == Some(Unit::Rat) {
-                self.instruction(&clause[0]);
+            if let Control::Write(_) = control {
+                self.instruction(&instruction);
                 continue;
             }
-            self.fill(control.opcode, operands.map(|number| number.to_string()));
+            self.fill(instruction.opcode, instruction.sources.iter().map(|number| number.value.to_string()));
             for group in groups(clause) {
                 for (position, instruction) in group.iter().enumerate() {
                     let placement = instruction.placement;

@@ -1,12 +1,14 @@
 //! Lays a kernel out, and turns operands into the numbers that the generated encoder takes.
 
+use isel_backend::typed::Imm;
 use isel_ir::{Error, ErrorKind, Result};
 use tinyvec::ArrayVec;
 
 use crate::Chip;
-use crate::description::{Fields, Opcode, Unit};
+use crate::description::{AluClauses, Ends, Fields, Flows, Opcode, instructions};
 use crate::flow::{Control, ControlProgram};
-use crate::program::{Instruction, Kind, Operand, TRANS, fetch};
+use crate::make::Made;
+use crate::program::{Instruction, Kind, Operand, TRANS};
 
 const SLOT_BYTES: usize = 8;
 const CONSTANT_CACHE: u32 = 128;
@@ -22,8 +24,8 @@ pub struct Encoded {
     pub bytes: Vec<u8>,
     /// The offset of each literal that is the address of a global, and the global.
     pub addresses: Vec<(usize, usize)>,
-    /// The operands of each CF instruction.
-    pub controls: Vec<[u64; 2]>,
+    /// The CF instructions, with their addresses.
+    pub controls: Vec<Instruction>,
 }
 
 pub fn groups(clause: &[Instruction]) -> impl Iterator<Item = &[Instruction]> {
@@ -42,46 +44,60 @@ fn register(operand: &Operand) -> u64 {
     u64::from(operand.value / 4)
 }
 
+/// The operands of a CF instruction or a fetch, whose results are not among the encoded ones.
+fn numbers(instruction: &Instruction, of_cell: impl Fn(&Operand) -> u64) -> ArrayVec<[u64; 6]> {
+    let number = |source: &Operand| if source.kind == Kind::Literal { source.value.into() } else { of_cell(source) };
+    std::iter::repeat_n(0, instruction.opcode.outs()).chain(instruction.sources.iter().map(number)).collect()
+}
+
 impl Encoded {
     pub fn of(code: &ControlProgram, chip: Chip) -> Result<Encoded> {
         let mut encoded = Encoded { bytes: vec![0; SLOT_BYTES * code.controls.len()], ..Encoded::default() };
         let mut controls = Vec::with_capacity(encoded.bytes.len());
         for (index, control) in code.controls.iter().enumerate() {
-            let is_last = index + 1 == code.controls.len() && !chip.is_cayman();
-            let mut fields = Fields { end_of_program: is_last.into(), ..Fields::default() };
-            let operands = encoded.clause(control, &code.instructions[control.clause.clone()], chip, &mut fields)?;
-            append(&mut controls, control.opcode, &operands, &fields)?;
-            encoded.controls.push(operands);
+            let mut fields = Fields { end_of_program: (index + 1 == code.controls.len()).into(), ..Fields::default() };
+            let instruction = encoded.clause(control, &code.instructions[control.clause()], chip, &mut fields)?;
+            let operands = numbers(&instruction, register);
+            append(&mut controls, instruction.opcode, &operands, &fields)?;
+            encoded.controls.push(instruction);
         }
         encoded.bytes[..controls.len()].copy_from_slice(&controls);
         Ok(encoded)
     }
 
-    /// Appends the clause of a control, if it has one, and gives the control's operands.
+    /// Appends the clause of a control, if it has one, and gives the control's instruction.
     fn clause(
         &mut self,
         control: &Control,
         clause: &[Instruction],
         chip: Chip,
         fields: &mut Fields,
-    ) -> Result<[u64; 2]> {
-        let Some(first) = clause.first() else { return Ok([control.target as u64, control.pops.into()]) };
-        if first.unit() == Unit::Rat {
-            fields.data = register(&first.sources[1]);
-            // The index comes first, or after the result that an atomic does not really have.
-            return Ok([register(&first.sources[0]); 2]);
-        } else if first.unit() == Unit::Fetcher {
-            let start = self.bytes.len().next_multiple_of(2 * SLOT_BYTES);
-            self.bytes.resize(start, 0);
-            clause.iter().try_for_each(|instruction| self.fetch(instruction, chip))?;
-            return Ok([(start / SLOT_BYTES) as u64, clause.len() as u64 - 1]);
-        }
-        let inputs = clause.iter().flat_map(|each| &each.sources).filter(|source| source.kind == Kind::Input);
-        let lines = inputs.map(|input| u64::from(input.value) / 64 + 1).max().unwrap_or(0);
-        (fields.first_lock_lines, fields.second_lock_lines) = (lines.min(2), lines.saturating_sub(2));
-        let start = self.bytes.len() / SLOT_BYTES;
-        groups(clause).try_for_each(|group| self.group(group))?;
-        Ok([start as u64, (self.bytes.len() / SLOT_BYTES - start - 1) as u64])
+    ) -> Result<Instruction> {
+        let number = |value: usize| Imm(value as i32);
+        Ok(match *control {
+            Control::Flow { steering, target, pops } => {
+                Flows::build(&mut Made, steering, number(target), Imm(pops.into()))
+            }
+            Control::End => Ends::build(&mut Made, chip.settings.features()),
+            Control::Write(_) => {
+                fields.data = register(&clause[0].sources[1]);
+                clause[0]
+            }
+            Control::Fetches(_) => {
+                let start = self.bytes.len().next_multiple_of(2 * SLOT_BYTES);
+                self.bytes.resize(start, 0);
+                clause.iter().try_for_each(|instruction| self.fetch(instruction, chip))?;
+                instructions::cf_tex(&mut Made, number(start / SLOT_BYTES), number(clause.len() - 1))
+            }
+            Control::Alu(_, extra) => {
+                let inputs = clause.iter().flat_map(|each| &each.sources).filter(|source| source.kind == Kind::Input);
+                let lines = inputs.map(|input| u64::from(input.value) / 64 + 1).max().unwrap_or(0);
+                (fields.first_lock_lines, fields.second_lock_lines) = (lines.min(2), lines.saturating_sub(2));
+                let start = self.bytes.len() / SLOT_BYTES;
+                groups(clause).try_for_each(|group| self.group(group))?;
+                AluClauses::build(&mut Made, extra, number(start), number(self.bytes.len() / SLOT_BYTES - start - 1))
+            }
+        })
     }
 
     fn fetch(&mut self, instruction: &Instruction, chip: Chip) -> Result<()> {
@@ -93,9 +109,7 @@ impl Encoded {
         if !chip.is_cayman() {
             (fields.mega_fetch, fields.prefetch) = (1, instruction.opcode.fetched_bytes().unwrap_or(0) as u64);
         }
-        let [address, offset, buffer] =
-            [fetch::ADDRESS, fetch::OFFSET, fetch::BUFFER].map(|at| instruction.sources[at]);
-        let operands = [0, destination(address, address.value as u8 % 4), offset.value.into(), buffer.value.into()];
+        let operands = numbers(instruction, |address| destination(*address, address.value as u8 % 4));
         append(&mut self.bytes, instruction.opcode, &operands, &fields)
     }
 
