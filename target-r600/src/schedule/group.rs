@@ -53,7 +53,8 @@ pub struct Context<'a> {
     pub pressure: [u32; 4],
 }
 
-fn include<A: tinyvec::Array<Item: PartialEq>>(set: &mut ArrayVec<A>, item: A::Item) -> bool {
+/// Tells whether the set has the item, or had room for it.
+pub fn include<A: tinyvec::Array<Item: PartialEq>>(set: &mut ArrayVec<A>, item: A::Item) -> bool {
     set.contains(&item) || set.try_push(item).is_none()
 }
 

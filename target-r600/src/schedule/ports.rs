@@ -1,6 +1,8 @@
 //! The read ports of a group: in each of three cycles, each channel delivers one register.
 
-use super::group::Member;
+use tinyvec::ArrayVec;
+
+use super::group::{Member, include};
 use crate::program::{NONE, TRANS};
 
 /// The cycle in which each bank swizzle reads each source.
@@ -25,7 +27,22 @@ type Ports = [[u32; 4]; 3];
 
 /// Gives each member a bank swizzle, if there are some that suit them all.
 pub fn choose_swizzles(members: &mut [Member]) -> bool {
-    search(members, [[NONE; 4]; 3])
+    has_enough_ports(members) && search(members, [[NONE; 4]; 3])
+}
+
+/// No swizzles help where a channel must deliver more registers than there are cycles, which is the usual failure.
+fn has_enough_ports(members: &[Member]) -> bool {
+    let mut names = [ArrayVec::<[u32; 3]>::new(); 4];
+    members.iter().flat_map(|member| member.reads).all(|read| match read {
+        Read::Register { name, channel } => include(&mut names[usize::from(channel)], name),
+        _ => true,
+    })
+}
+
+/// A bit for each channel that the members read.
+fn channels(members: &[Member]) -> u8 {
+    let bit = |read: Read| if let Read::Register { channel, .. } = read { 1 << channel } else { 0 };
+    members.iter().flat_map(|member| member.reads).fold(0, |all, read| all | bit(read))
 }
 
 fn search(members: &mut [Member], ports: Ports) -> bool {
@@ -38,8 +55,8 @@ fn search(members: &mut [Member], ports: Ports) -> bool {
         member.placement.bank_swizzle = swizzle;
         if tried != Some(taken) && search(rest, taken) {
             return true;
-        } else if taken == ports {
-            // It took nothing, so no other swizzle leaves the rest more room.
+        } else if channels(std::slice::from_ref(member)) & channels(rest) == 0 || taken == ports {
+            // It took nothing that the rest could use, so no other swizzle leaves them more room.
             break;
         }
         tried = Some(taken);
