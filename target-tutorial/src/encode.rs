@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use isel_backend::ir::{Error, ErrorKind, Result};
+use isel_backend::nodes::Type;
 use isel_backend::{Code, Instruction, Operand};
 
 use crate::generated::{Fields, Opcode};
@@ -20,7 +21,7 @@ pub(crate) fn function(code: &Code) -> Result<Vec<u8>> {
         let opcode = Opcode::new(instruction.opcode).ok_or_else(|| refuse("Wren has no assembler".into()))?;
         let number = |operand: &Operand| match *operand {
             Operand::Register { number, .. } => Ok(number.into()),
-            Operand::Immediate { bits, .. } if opcode == Opcode::LI => Ok(bits),
+            Operand::Immediate { ty: Type::I1, bits } => Ok(bits),
             Operand::Immediate { ty, bits } => Ok(ty.signed(bits) as u64),
             // A jump counts words from itself.
             Operand::Label(label) => Ok(((addresses[&Some(label)] as i64 - bytes.len() as i64) / 4) as u64),

@@ -26,7 +26,7 @@ impl Machine for Wren {
     }
 
     fn is_copy(&self, opcode: u16) -> bool {
-        opcode == Opcode::MOV as u16
+        Opcode::new(opcode).and_then(Opcode::copies) == Some(true)
     }
 
     fn copy(&self, code: &mut Code, _class: u8, to: Place, from: Place) {
