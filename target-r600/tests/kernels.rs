@@ -3,7 +3,7 @@
 use isel_ir::{Error, Module};
 use isel_target_r600::{Format, Options, compile};
 use object::read::elf::ElfFile32;
-use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationFlags, SymbolKind};
+use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationFlags, SymbolKind, elf};
 
 fn build(chip: &str, format: Format, text: &str) -> Result<Vec<u8>, Error> {
     compile(&mut Module::read(text.as_bytes())?, &Options { chip: Some(chip.into()), format }, &Default::default())
@@ -92,7 +92,7 @@ fn the_object_has_symbols_relocations_and_a_configuration() {
          define amdgpu_kernel void @second() { ret void }";
     let bytes = build("cayman", Format::Object, &text).unwrap();
     let file = ElfFile32::<Endianness>::parse(&*bytes).unwrap();
-    assert!(matches!(file.flags(), FileFlags::Elf { e_flags: 15, .. }));
+    assert!(matches!(file.flags(), FileFlags::Elf { e_flags: elf::FileFlags(15), .. }));
     let symbols: Vec<_> =
         file.symbols().map(|symbol| (symbol.name().unwrap(), symbol.kind(), symbol.address())).collect();
     assert_eq!(
@@ -102,7 +102,7 @@ fn the_object_has_symbols_relocations_and_a_configuration() {
     let section = file.section_by_name(".text").unwrap();
     assert_eq!(section.data().unwrap()[264..], [1, 0, 0, 0, 2, 0, 0, 0]);
     let relocations: Vec<_> = section.relocations().map(|(_, relocation)| relocation.flags()).collect();
-    assert_eq!(relocations, [RelocationFlags::Elf { r_type: 6 }]);
+    assert_eq!(relocations, [RelocationFlags::Elf { r_type: elf::RelocationType(6) }]);
     let config = [0x288d4u32, 2, 0x2880c, 0, 0x288e8, 3, 0x288d4, 2, 0x2880c, 0, 0x288e8, 0].map(u32::to_le_bytes);
     assert_eq!(file.section_by_name(".AMDGPU.config").unwrap().data().unwrap(), config.as_flattened());
 }

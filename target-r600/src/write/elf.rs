@@ -11,11 +11,11 @@ use crate::Chip;
 use crate::kernel::Kernel;
 
 const KERNEL_ALIGN: usize = 256;
-const R_AMDGPU_ABS32: u32 = 6;
+const R_AMDGPU_ABS32: elf::RelocationType = elf::RelocationType(6);
 
 struct Symbol {
     global: usize,
-    kind: u8,
+    kind: elf::SymbolType,
     /// The offset in `.text` and the size; `None` if it is not defined here.
     extent: Option<(usize, usize)>,
 }
@@ -30,7 +30,7 @@ struct Contents {
 }
 
 impl Contents {
-    fn define(&mut self, global: usize, kind: u8, bytes: &[u8], size: usize, align: usize) -> usize {
+    fn define(&mut self, global: usize, kind: elf::SymbolType, bytes: &[u8], size: usize, align: usize) -> usize {
         let start = self.text.len().next_multiple_of(align);
         self.text.resize(start + size, 0);
         self.text[start..][..bytes.len()].copy_from_slice(bytes);
@@ -64,7 +64,7 @@ impl Contents {
     }
 }
 
-fn binding(linkage: Linkage) -> u8 {
+fn binding(linkage: Linkage) -> elf::SymbolBind {
     match linkage {
         Linkage::Internal | Linkage::AvailableExternally => elf::STB_LOCAL,
         Linkage::External | Linkage::Appending => elf::STB_GLOBAL,
@@ -84,6 +84,7 @@ pub(super) fn object(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[
         return Err(Error::unsupported(global.place, "the name of a symbol cannot hold a zero byte"));
     }
 
+    let failure = |cause: object::write::Error| Error::new(ErrorKind::Internal, None, cause.to_string());
     let mut out = vec![];
     let mut writer = Writer::new(Endianness::Little, false, &mut out);
     writer.reserve_file_header();
@@ -96,26 +97,18 @@ pub(super) fn object(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[
     let symbols_index = writer.reserve_symtab_section_index();
     writer.reserve_strtab_section_index();
     writer.reserve_shstrtab_section_index();
-    let (text_offset, config_offset) = (writer.reserve(text.len(), KERNEL_ALIGN), writer.reserve(config.len(), 4));
+    let (text_offset, config_offset) =
+        (writer.reserve(text.len() as u64, KERNEL_ALIGN as u64), writer.reserve(config.len() as u64, 4));
     writer.reserve_null_symbol_index();
-    let (mut entries, mut indices) = (vec![], FxHashMap::default());
+    let (mut names, mut indices) = (vec![], FxHashMap::default());
     for symbol in &symbols {
-        let (section, (start, size)) = (symbol.extent.map(|_| text_index), symbol.extent.unwrap_or_default());
-        indices.insert(symbol.global, writer.reserve_symbol_index(section).0);
-        entries.push(Sym {
-            name: Some(writer.add_string(&module.globals[symbol.global].name)),
-            section,
-            st_info: binding_of(symbol) << 4 | symbol.kind,
-            st_other: elf::STV_DEFAULT,
-            st_shndx: elf::SHN_UNDEF,
-            st_value: start as u64,
-            st_size: size as u64,
-        });
+        indices.insert(symbol.global, writer.reserve_symbol_index(symbol.extent.map(|_| text_index)).0);
+        names.push(writer.add_string(&module.globals[symbol.global].name));
     }
     let relocations_offset = writer.reserve_relocations(addresses.len(), false);
     writer.reserve_symtab();
-    writer.reserve_strtab();
-    writer.reserve_shstrtab();
+    writer.reserve_strtab().map_err(failure)?;
+    writer.reserve_shstrtab().map_err(failure)?;
     writer.reserve_section_headers();
 
     let header = FileHeader {
@@ -124,9 +117,9 @@ pub(super) fn object(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[
         e_type: elf::ET_REL,
         e_machine: elf::EM_AMDGPU,
         e_entry: 0,
-        e_flags: chip.settings.machine as u32,
+        e_flags: elf::FileFlags(chip.settings.machine as u32),
     };
-    writer.write_file_header(&header).map_err(|cause| Error::new(ErrorKind::Internal, None, cause.to_string()))?;
+    writer.write_file_header(&header).map_err(failure)?;
     for (offset, bytes) in [(text_offset, &text), (config_offset, &config)] {
         writer.pad_until(offset);
         writer.write(bytes);
@@ -137,19 +130,32 @@ pub(super) fn object(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[
         writer.write_relocation(false, &entry);
     }
     writer.write_null_symbol();
-    entries.iter().for_each(|entry| writer.write_symbol(entry));
+    for (symbol, name) in symbols.iter().zip(names) {
+        let (start, size) = symbol.extent.unwrap_or_default();
+        writer.write_symbol(&Sym {
+            section: symbol.extent.map(|_| text_index.0),
+            st_name: writer.string_offset(Some(name)),
+            st_info: elf::SymbolInfo::new(binding_of(symbol), symbol.kind),
+            st_other: elf::SymbolOther::default(),
+            st_shndx: elf::SHN_UNDEF,
+            st_value: start as u64,
+            st_size: size as u64,
+        });
+    }
     writer.write_strtab();
     writer.write_shstrtab();
 
     writer.write_null_section_header();
     let text_section = (text_name, elf::SHF_ALLOC | elf::SHF_EXECINSTR, text_offset, text.len(), align);
-    for (name, flags, offset, size, align) in [text_section, (config_name, 0, config_offset, config.len(), 1)] {
+    for (name, flags, offset, size, align) in
+        [text_section, (config_name, elf::SectionFlags(0), config_offset, config.len(), 1)]
+    {
         writer.write_section_header(&SectionHeader {
-            name: Some(name),
+            sh_name: writer.section_name_offset(Some(name)),
             sh_type: elf::SHT_PROGBITS,
-            sh_flags: flags.into(),
+            sh_flags: flags,
             sh_addr: 0,
-            sh_offset: offset as u64,
+            sh_offset: offset,
             sh_size: size as u64,
             sh_link: 0,
             sh_info: 0,

@@ -5,7 +5,7 @@ mod group;
 mod opcodes;
 
 use object::read::elf::ElfFile32;
-use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationTarget};
+use object::{Endianness, FileFlags, Object, ObjectSection, ObjectSymbol, RelocationTarget, elf};
 
 use crate::{Launch, MAX_STEPS, number, require};
 
@@ -56,7 +56,7 @@ pub fn run(object: &[u8], launch: &Launch) -> Result<Vec<u8>, String> {
 impl Wavefront {
     fn load(object: &[u8], launch: &Launch) -> Option<Wavefront> {
         let file = ElfFile32::<Endianness>::parse(object).ok()?;
-        let FileFlags::Elf { e_flags: chip, .. } = file.flags() else { return None };
+        let FileFlags::Elf { e_flags: elf::FileFlags(chip), .. } = file.flags() else { return None };
         let section = file.section_by_name(".text")?;
         let mut text = section.data().ok()?.to_vec();
         for (at, relocation) in section.relocations() {
