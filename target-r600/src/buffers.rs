@@ -48,18 +48,28 @@ fn origin(origins: &[u8], operand: &Operand) -> u8 {
 
 /// For each variable, one bit for each buffer that it may be an address in.
 fn origins(program: &Program) -> Vec<u8> {
-    let (mut origins, mut has_changed) = (vec![0; program.variables], true);
-    while std::mem::take(&mut has_changed) {
-        for instruction in program.instructions().filter(|instruction| instruction.is_pure()) {
-            let buffers = match instruction.opcode.points_into() {
-                Some(buffer) => 1 << buffer,
-                None if instruction.opcode.computes().is_some() => 0,
-                None => instruction.sources.iter().fold(0, |all, source| all | origin(&origins, source)),
-            };
-            for variable in instruction.writes() {
-                has_changed |= buffers & !origins[variable] != 0;
-                origins[variable] |= buffers;
+    // Each variable that a result is made from, with that result; and the bits that are still to be set.
+    let (mut flows, mut work) = (vec![], vec![]);
+    let may_give_address = |each: &&Instruction| each.is_pure() && each.opcode.computes().is_none();
+    for instruction in program.instructions().filter(may_give_address) {
+        for result in instruction.writes() {
+            if let Some(buffer) = instruction.opcode.points_into() {
+                work.push((result, 1 << buffer));
+                continue;
             }
+            flows.extend(instruction.reads().map(|source| (source, result)));
+            if instruction.sources.iter().any(|source| source.kind == Kind::Address) {
+                work.push((result, 1 << TEXT_BUFFER));
+            }
+        }
+    }
+    flows.sort_unstable();
+    let mut origins = vec![0; program.variables];
+    while let Some((variable, buffer)) = work.pop() {
+        if origins[variable] & buffer == 0 {
+            origins[variable] |= buffer;
+            let onward = flows[flows.partition_point(|flow| flow.0 < variable)..].iter();
+            work.extend(onward.take_while(|flow| flow.0 == variable).map(|flow| (flow.1, buffer)));
         }
     }
     origins

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod loops;
+mod pending;
 mod program;
 mod speculate;
 mod structure;

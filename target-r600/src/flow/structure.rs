@@ -8,6 +8,7 @@ use isel_ir::Result;
 
 use super::conditions;
 use super::loops::{self, Loops};
+use super::pending::{Entrance, Pending};
 use crate::description::Relation;
 use crate::program::{END, Exit, NONE, Operand, Program, Variable};
 use crate::{Chip, make};
@@ -35,35 +36,11 @@ impl Step {
     }
 }
 
-/// Blocks that work-items are on their way to, in order, each with the number of edges that have brought some.
-#[derive(Default)]
-struct Pending(Vec<(u32, u32)>);
-
-impl Pending {
-    fn of(targets: &[u32]) -> Pending {
-        let mut pending = Pending::default();
-        targets.iter().for_each(|&target| pending.add(target, 1));
-        pending
-    }
-
-    fn add(&mut self, target: u32, edges: u32) {
-        match self.0.binary_search_by_key(&target, |entry| entry.0) {
-            Ok(index) => self.0[index].1 += edges,
-            Err(index) => self.0.insert(index, (target, edges)),
-        }
-    }
-
-    fn join(&mut self, other: Pending) {
-        other.0.into_iter().for_each(|(target, edges)| self.add(target, edges));
-    }
-}
-
 struct Structurer<'a> {
     program: &'a mut Program,
     chip: Chip,
     loops: Loops,
-    /// For each block, the edges to it that do not close a loop.
-    entries: Vec<u32>,
+    entrances: Vec<Entrance>,
     steps: Vec<Step>,
     /// For each block that ends in a test, the value of its condition that passes.
     tests: Vec<Option<bool>>,
@@ -80,16 +57,16 @@ struct Structurer<'a> {
 pub fn structure(program: &mut Program, chip: Chip) -> Result<Vec<Step>> {
     let loops = loops::find(program)?;
     let (count, label) = (program.blocks.len(), program.new_variable());
-    let mut entries = vec![0; count];
+    let mut entrances: Vec<_> = loops.outer.iter().map(|&header| Entrance { header, edges: 0 }).collect();
     for (block, from) in program.blocks.iter().zip(0..) {
         let is_forward = |&to: &usize| !(loops.is_header[to] && loops.contains(to as u32, from));
-        block.exit.successors().filter(is_forward).for_each(|to| entries[to] += 1);
+        block.exit.successors().filter(is_forward).for_each(|to| entrances[to].edges += 1);
     }
     let mut structurer = Structurer {
         program,
         chip,
         loops,
-        entries,
+        entrances,
         steps: vec![],
         tests: vec![None; count],
         is_labelled: vec![false; count + 1],
@@ -110,8 +87,11 @@ pub fn structure(program: &mut Program, chip: Chip) -> Result<Vec<Step>> {
 }
 
 impl Structurer<'_> {
-    fn is_ready(&self, (target, edges): (u32, u32)) -> bool {
-        target != END && self.loops.outer[target as usize] == self.header && edges == self.entries[target as usize]
+    /// Whether one edge is all that leads to a block of the present loop.
+    fn has_one_entry(&self, target: u32) -> bool {
+        self.entrances
+            .get(target as usize)
+            .is_some_and(|entrance| entrance.header == self.header && entrance.edges == 1)
     }
 
     /// Lays out a block or a loop that all active work-items have reached, and what only it leads to.
@@ -121,23 +101,22 @@ impl Structurer<'_> {
     }
 
     fn sequence(&mut self, mut pending: Pending) -> Pending {
-        while let Some(index) = pending.0.iter().position(|&entry| self.is_ready(entry)) {
-            if pending.0.len() == 1 {
-                pending = self.block_or_loop(pending.0[0].0);
+        while let Some(target) = pending.first_ready(self.header) {
+            if !pending.has_other_than(target) {
+                pending = self.block_or_loop(target);
                 continue;
             }
-            let target = pending.0[index].0;
-            self.guard(&pending, target, true);
-            pending.0.remove(index);
-            pending.join(self.conditionally(&[target]));
+            self.guard(&mut pending, target, true);
+            pending.remove(target, &self.entrances);
+            pending.join(self.conditionally(&[target]), &self.entrances);
         }
         pending
     }
 
     /// Adds a test that work-items pass if `is_for` tells whether they are pending for `target`.
-    fn guard(&mut self, pending: &Pending, target: u32, is_for: bool) {
+    fn guard(&mut self, pending: &mut Pending, target: u32, is_for: bool) {
         let end = self.is_labelled.len() - 1;
-        pending.0.iter().for_each(|entry| self.is_labelled[end.min(entry.0 as usize)] = true);
+        pending.take_unguarded().into_iter().for_each(|block| self.is_labelled[end.min(block as usize)] = true);
         let test =
             make::test(if is_for { Relation::EInt } else { Relation::NeInt }, self.label, Operand::literal(target));
         self.steps.push(Step::Block(self.program.new_block(vec![test], Exit::Jump(END))));
@@ -149,7 +128,7 @@ impl Structurer<'_> {
         self.pushes += 1;
         for (&first, opening) in arms.iter().zip([Step::If, Step::Else]) {
             self.steps.push(opening);
-            pending.join(self.arm(first));
+            pending.join(self.arm(first), &self.entrances);
         }
         self.pushes -= 1;
         self.steps.push(Step::EndIf);
@@ -172,38 +151,38 @@ impl Structurer<'_> {
         self.steps.push(Step::Loop);
         let pending = self.block(first);
         let mut pending = self.sequence(pending);
-        if pending.0.iter().any(|entry| entry.0 != first) {
+        if pending.has_other_than(first) {
             let (steps, passes_staying) = self.conditional_break();
-            self.guard(&pending, first, passes_staying);
+            self.guard(&mut pending, first, passes_staying);
             self.steps.extend(steps);
         }
         self.steps.push(Step::EndLoop);
-        pending.0.retain(|entry| entry.0 != first);
+        pending.remove(first, &self.entrances);
         self.header = outer.0;
-        pending.join(std::mem::replace(&mut self.breaks, outer.1));
+        pending.join(std::mem::replace(&mut self.breaks, outer.1), &self.entrances);
         pending
     }
 
     fn block(&mut self, block: u32) -> Pending {
         self.steps.push(Step::Block(block));
         let exit = self.program.blocks[block as usize].exit;
-        let Exit::Branch(_, targets) = exit else { return Pending::of(exit.targets()) };
+        let Exit::Branch(_, targets) = exit else { return Pending::of(exit.targets(), &self.entrances) };
         let stays = targets.map(|target| self.header == NONE || self.loops.contains(self.header, target));
         if stays[0] != stays[1] {
             let (steps, passes_staying) = self.conditional_break();
             self.tests[block as usize] = Some(stays[0] == passes_staying);
             self.steps.extend(steps);
-            self.breaks.add(targets[usize::from(stays[0])], 1);
-            return Pending::of(&[targets[usize::from(stays[1])]]);
+            self.breaks.add(targets[usize::from(stays[0])], &self.entrances);
+            return Pending::of(&[targets[usize::from(stays[1])]], &self.entrances);
         }
-        let nests = targets.map(|target| self.pushes < MAX_PUSHES && self.is_ready((target, 1)));
+        let nests = targets.map(|target| self.pushes < MAX_PUSHES && self.has_one_entry(target));
         self.tests[block as usize] = nests.contains(&true).then_some(nests[0]);
         match nests {
             [true, true] => self.conditionally(&targets),
-            [false, false] => Pending::of(&targets),
+            [false, false] => Pending::of(&targets, &self.entrances),
             _ => {
                 let mut pending = self.conditionally(&[targets[usize::from(nests[1])]]);
-                pending.add(targets[usize::from(nests[0])], 1);
+                pending.add(targets[usize::from(nests[0])], &self.entrances);
                 pending
             }
         }

@@ -82,6 +82,8 @@ impl Liveness {
     /// Steps must rise through the blocks of `order`, and skip a number after each block.
     pub fn segments(&self, program: &mut Program, order: &[usize]) -> Vec<Segment> {
         let (mut segments, mut ends, mut block_end) = (vec![], vec![NONE; program.variables], 0);
+        // For each variable, its latest segment that starts with a block.
+        let mut entering = vec![NONE; program.variables];
         for &index in order {
             let (instructions, block_start) = (&mut program.blocks[index].instructions, block_end);
             block_end = instructions.last().map_or(block_start, |last| 2 * last.placement.step + 4);
@@ -107,11 +109,17 @@ impl Liveness {
             }
             for &variable in &self.live_in[index] {
                 let end = std::mem::replace(&mut ends[variable as usize], NONE);
-                segments.extend((end != NONE && end > block_start).then_some(Segment {
-                    variable,
-                    start: block_start,
-                    end,
-                }));
+                if end == NONE || end <= block_start {
+                    continue;
+                }
+                // One segment serves a whole run of blocks, or a long life would cost one for each.
+                match segments.get_mut(entering[variable as usize] as usize) {
+                    Some(earlier) if earlier.end == block_start => earlier.end = end,
+                    _ => {
+                        entering[variable as usize] = segments.len() as u32;
+                        segments.push(Segment { variable, start: block_start, end });
+                    }
+                }
             }
         }
         segments.sort_unstable();
