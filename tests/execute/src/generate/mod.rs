@@ -1,5 +1,6 @@
 //! Random programs. Each part has its own seed, so that taking one away leaves the others much as they were.
 
+mod atomic;
 mod flow;
 mod memory;
 mod text;
@@ -15,7 +16,8 @@ use proptest::prelude::*;
 
 use crate::Machine;
 pub use text::{Operand, Text, atomic_name};
-use ty::{Ty, Types, pick};
+pub use ty::pick;
+use ty::{Ty, Types};
 
 /// The plan of a module. The last function is the kernel, and each may call those before it.
 #[derive(Clone, Debug)]
@@ -114,7 +116,7 @@ impl Program {
 }
 
 /// The group `#0`, which each function must name.
-pub fn attributes(machine: &Machine) -> &'static str {
+fn attributes(machine: &Machine) -> &'static str {
     match machine.flushes() {
         true => "attributes #0 = { \"denormal-fp-math-f32\"=\"preserve-sign,preserve-sign\" }\n",
         false => "attributes #0 = { nounwind }\n",

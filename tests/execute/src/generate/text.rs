@@ -5,8 +5,8 @@ use std::fmt::{self, Write};
 use bnum::types::U512;
 use isel_nodes::{Op, Type};
 
-use super::listed;
 use super::ty::Ty;
+use super::{attributes, convention, listed};
 use crate::{Machine, STRIDE};
 
 #[derive(Clone, Debug)]
@@ -65,6 +65,12 @@ impl Text {
         let name = if machine.is_r600() { "r600.read.tidig.x" } else { "nvvm.read.ptx.sreg.tid.x" };
         self.line(format_args!("%thread = call i32 @llvm.{name}()"));
         self.line(format_args!("%own = getelementptr [{STRIDE} x i8], ptr addrspace(1) %buffer, i32 %thread"));
+    }
+
+    /// A module whose kernel has these lines, and the buffer as its only parameter.
+    pub fn into_kernel(self, machine: &Machine) -> String {
+        let (convention, attributes, lines) = (convention(machine), attributes(machine), self.lines);
+        format!("define {convention} void @k(ptr addrspace(1) %buffer) #0 {{\n{lines}  ret void\n}}\n{attributes}")
     }
 
     pub fn offset(&mut self, pointer: &Operand, bytes: usize) -> Operand {

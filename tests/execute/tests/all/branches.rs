@@ -1,10 +1,10 @@
 //! A branch on each compare. R600's Rust turns those into tests that no pattern names.
 
-use isel_execute::generate::{Operand, Text, attributes, convention};
-use isel_execute::{Machine, Outcome};
+use isel_execute::Machine;
+use isel_execute::generate::{Operand, Text};
 use isel_nodes::{Op, Type};
 
-use crate::explained;
+use crate::assert_agrees;
 
 #[test]
 fn each_compare_steers_both_ways() {
@@ -25,15 +25,9 @@ fn each_compare_steers_both_ways() {
             text.line(
                 "more: %next = add i32 %at, 1  %again = icmp ult i32 %next, 4  br i1 %again, label %top, label %end",
             );
-            let (convention, attributes) = (convention(&machine), attributes(&machine));
-            let ir = format!(
-                "define {convention} void @k(ptr addrspace(1) %buffer) #0 {{\n{}end: ret void }}\n{attributes}",
-                text.lines
-            );
-            for seed in 0..8 {
-                let outcome = explained(&ir, &machine, seed).unwrap_or_else(|cause| panic!("{cause}"));
-                assert!(matches!(outcome, Outcome::Agrees(1..)), "{outcome:?}\n{ir}");
-            }
+            text.line("end:");
+            let ir = text.into_kernel(&machine);
+            (0..8).for_each(|seed| assert_agrees(&ir, &machine, seed));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The programs in `programs/`, most of which the compiler once got wrong. Each `; RUN:` line names a machine.
 
-use isel_execute::{Machine, Outcome};
+use isel_execute::Machine;
 
-use crate::explained;
+use crate::assert_agrees;
 
 /// Each program, once for each of its machines.
 pub fn programs() -> Vec<(String, Machine)> {
@@ -20,9 +20,6 @@ pub fn programs() -> Vec<(String, Machine)> {
 #[test]
 fn each_agrees_with_its_code() {
     for (ir, machine) in programs() {
-        for seed in 0..4 {
-            let outcome = explained(&ir, &machine, seed).unwrap_or_else(|cause| panic!("{cause}"));
-            assert!(matches!(outcome, Outcome::Agrees(1..)), "{outcome:?}\n{ir}");
-        }
+        (0..4).for_each(|seed| assert_agrees(&ir, &machine, seed));
     }
 }

@@ -2,11 +2,11 @@
 
 use bnum::types::U512;
 use fastrand::Rng;
-use isel_execute::generate::{Operand, Text, attributes, convention};
-use isel_execute::{Machine, Outcome, draw};
+use isel_execute::generate::{Operand, Text};
+use isel_execute::{Machine, draw};
 use isel_nodes::{Op, Type};
 
-use crate::explained;
+use crate::assert_agrees;
 
 /// Runs a kernel that stores the values that `body` makes of two inputs.
 fn run(machine: &str, ty: Type, body: impl FnOnce(&mut Text, [Operand; 2]) -> Vec<Operand>) {
@@ -21,11 +21,7 @@ fn run(machine: &str, ty: Type, body: impl FnOnce(&mut Text, [Operand; 2]) -> Ve
         let address = text.offset(&own, 32 * slot);
         text.line(format_args!("store {value}, {address}"));
     }
-    let (convention, attributes) = (convention(&machine), attributes(&machine));
-    let ir =
-        format!("define {convention} void @k(ptr addrspace(1) %buffer) #0 {{\n{}ret void }}\n{attributes}", text.lines);
-    let outcome = explained(&ir, &machine, ty.bits().into()).unwrap_or_else(|cause| panic!("{cause}"));
-    assert!(matches!(outcome, Outcome::Agrees(1..)), "{outcome:?}\n{ir}");
+    assert_agrees(&text.into_kernel(&machine), &machine, ty.bits().into());
 }
 
 #[test]

@@ -21,3 +21,9 @@ fn explained(ir: &str, machine: &Machine, seed: u64) -> Result<Outcome, String> 
     check(ir, machine, seed)
         .map_err(|cause| format!("{cause}\n\n; RUN: {}\n{ir}\n{}", machine.name, machine.listing(ir)))
 }
+
+/// Requires that a program writes something, and that its code writes the same.
+fn assert_agrees(ir: &str, machine: &Machine, seed: u64) {
+    let outcome = explained(ir, machine, seed).unwrap_or_else(|cause| panic!("{cause}"));
+    assert!(matches!(outcome, Outcome::Agrees(1..)), "{outcome:?}\n{ir}");
+}

@@ -8,7 +8,7 @@ use std::path::Path;
 use fastrand::Rng;
 use isel::r600::Format;
 use isel_backend::trace::Tracer;
-use isel_execute::generate::{attributes, convention, programs};
+use isel_execute::generate::{Text, programs};
 use isel_execute::{Machine, Outcome, evaluate};
 use isel_gen::model::{Action, Key, Rule, Stage, TypeExpr};
 use isel_gen::{Model, Options, Sources};
@@ -81,8 +81,7 @@ fn test_all(description: &str, machines: Vec<Machine>, unreached: &[&str]) {
         isel_dsl::load(Path::new(description), &options, sources).unwrap_or_else(|_| panic!("{description} loads"));
     let model = Model::read(&records, sources).unwrap_or_else(|_| panic!("{description} has no mistakes"));
     let with_features = |machine: Machine| {
-        let empty = format!("define {} void @k() #0 {{ ret void }} {}", convention(&machine), attributes(&machine));
-        let features = traced(&empty, &machine).unwrap().1;
+        let features = traced(&Text::default().into_kernel(&machine), &machine).unwrap().1;
         (machine, features)
     };
     let machines: Vec<_> = machines.into_iter().map(with_features).collect();
