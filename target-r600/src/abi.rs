@@ -1,6 +1,6 @@
 //! Kernel arguments, and the addresses of variables.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use isel_backend::{Builder, Call, Description, Features, KernelParameter, Location, Symbol, Target, Usage};
 use isel_ir::{Body, Error, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Value, Variable};
@@ -8,6 +8,7 @@ use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Chip;
+use crate::buffers::{Stored, has_linked_tables, holds_constant_pointer};
 use crate::description::exported::{CONSTANT_SPACE, GLOBAL_SPACE, INPUT_SPACE, LOCAL_SPACE, PRIVATE_SPACE};
 use crate::description::{DESCRIPTION, Settings, node};
 
@@ -43,11 +44,12 @@ pub(crate) struct R600<'m, 'a> {
     pub chip: Chip,
     /// That of the kernel that is being compiled.
     pub frame: RefCell<Frame>,
+    has_linked_tables: OnceCell<bool>,
 }
 
 impl<'m, 'a> R600<'m, 'a> {
     pub fn new(module: &'m Module<'a>, chip: Chip) -> Self {
-        R600 { module, chip, frame: RefCell::default() }
+        R600 { module, chip, frame: RefCell::default(), has_linked_tables: OnceCell::new() }
     }
 
     pub fn start_kernel(&self, global: usize, packs_private: bool) {
@@ -67,11 +69,22 @@ impl<'m, 'a> R600<'m, 'a> {
         self.module.function(global).map_or(&[], |function| &function.parameters)
     }
 
+    pub fn stored_pointers(&self, global: usize) -> Stored {
+        // An argument that is a pointer by itself is marked where it is read.
+        let is_within = |parameter: &Parameter| {
+            (is_in_place(parameter) || !parameter.ty.is_pointer())
+                && holds_constant_pointer(&self.module.types, held_type(parameter))
+        };
+        Stored {
+            in_tables: *self.has_linked_tables.get_or_init(|| has_linked_tables(self.module)),
+            in_arguments: self.parameters(global).iter().any(is_within),
+        }
+    }
+
     /// The size and the alignment of an argument.
     fn room_for(&self, parameter: &Parameter) -> (u64, u64) {
-        let is_in_place = parameter.passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE);
-        let layout = self.module.types.layout(if is_in_place { parameter.pointee } else { parameter.ty });
-        (layout.size, if is_in_place && parameter.align != 0 { parameter.align } else { layout.align })
+        let layout = self.module.types.layout(held_type(parameter));
+        (layout.size, if is_in_place(parameter) && parameter.align != 0 { parameter.align } else { layout.align })
     }
 
     fn local_address(&self, builder: &mut Builder, index: usize, variable: &Variable) -> Result<Value> {
@@ -99,6 +112,15 @@ impl<'m, 'a> R600<'m, 'a> {
         }
         builder.int(Type::I32, address as i64)
     }
+}
+
+fn is_in_place(parameter: &Parameter) -> bool {
+    parameter.passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE)
+}
+
+/// The type of what the input holds for an argument.
+fn held_type(parameter: &Parameter) -> Type {
+    if is_in_place(parameter) { parameter.pointee } else { parameter.ty }
 }
 
 /// Whether a global is kept in `.text`.
@@ -171,10 +193,13 @@ impl Target for R600<'_, '_> {
         };
         let KernelParameter { offset, size, align } = self.frame.borrow().parameters[index];
         let offset = HEADER_BYTES + offset;
+        if offset + size > u32::MAX.into() {
+            return builder.refuse("the arguments take 4 GiB or more, and an address has 32 bits");
+        }
         let address = builder.int(Type::I32, offset as i64)?;
         let location = Location::new(address, INPUT_SPACE, 1 << offset.trailing_zeros());
-        match (parameter.ty.is_pointer().then(|| parameter.ty.space()), parameter.passing) {
-            (Some(space), passing) if passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE) => match space {
+        match parameter.ty.is_pointer().then(|| parameter.ty.space()) {
+            Some(space) if is_in_place(parameter) => match space {
                 INPUT_SPACE => Ok(address),
                 CONSTANT_SPACE => builder.intrinsic(node::IN_INPUT, Type::I32, &[address]),
                 PRIVATE_SPACE => {
@@ -183,7 +208,7 @@ impl Target for R600<'_, '_> {
                 }
                 _ => builder.refuse("a `byref` or `byval` argument must be in constant (4) or private (5) memory"),
             },
-            (Some(CONSTANT_SPACE), _) => {
+            Some(CONSTANT_SPACE) => {
                 let pointer = builder.load(Type::I32, location)?;
                 builder.intrinsic(node::IN_GLOBAL, Type::I32, &[pointer])
             }

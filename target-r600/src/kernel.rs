@@ -11,6 +11,7 @@ use crate::flow::{self, ControlProgram, Step};
 use crate::program::{Kind, Program};
 use crate::registers::{self, Liveness, PrivateArea};
 use crate::schedule::{Freedom, schedule};
+use crate::write::Encoded;
 use crate::{Chip, buffers, import, simplify};
 
 /// Each is tried only if the one before needs more registers than exist.
@@ -23,6 +24,7 @@ const MAX_STACK_ENTRIES: u32 = 255;
 pub struct Kernel {
     pub global: usize,
     pub code: ControlProgram,
+    pub encoded: Encoded,
     pub registers: u32,
     pub local_words: u32,
 }
@@ -43,7 +45,7 @@ pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<
         private = PrivateArea { registers: 2..2 + words.div_ceil(4) as u32, channels: 0..4 };
     }
     let mut program = import::program(selected.1)?;
-    buffers::resolve(&mut program)?;
+    buffers::resolve(&mut program, || target.stored_pointers(global))?;
     simplify::propagate_moves(&mut program);
     let reads = simplify::remove_dead_code(&mut program);
     drop_atomic_results(&mut program, &reads, selected.0)?;
@@ -56,7 +58,9 @@ pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<
     if code.stack_entries > MAX_STACK_ENTRIES {
         return Err(Error::new(ErrorKind::Limit, None, "its control flow nests too deeply for the branch stack"));
     }
-    Ok(Kernel { global, code, registers, local_words: target.frame.borrow().local_bytes.div_ceil(4) as u32 })
+    let (encoded, local_words) =
+        (Encoded::of(&code, target.chip)?, target.frame.borrow().local_bytes.div_ceil(4) as u32);
+    Ok(Kernel { global, code, encoded, registers, local_words })
 }
 
 pub fn finish(mut program: Program, private: &PrivateArea, chip: Chip) -> Result<(ControlProgram, u32)> {

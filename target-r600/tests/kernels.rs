@@ -171,11 +171,13 @@ fn what_cannot_run_is_refused_at_its_place() {
         "%v = load volatile <600 x i32>, ptr addrspace(1) %out store volatile <600 x i32> %v, ptr addrspace(1) %out";
     let large = "%p = alloca [500 x i32], addrspace(5) %q = getelementptr i32, ptr addrspace(5) %p, i32 %n
                  store volatile i32 0, ptr addrspace(5) %q";
+    let stored = "store i32 %v, ptr addrspace(1) %out";
     for (chip, text, cause) in [
         ("cypress", kernel(", i1 %c, ptr addrspace(4) %a", either) + rest, "different buffers"),
         ("cypress", kernel("", crowded), "124 registers"),
         ("cypress", kernel(", i32 %n", large), "private memory takes 2000 bytes"),
         ("cypress", kernel("", "call void @recursive()") + rest, "is recursive"),
+        ("cypress", kernel(", ptr addrspace(4) byref([1073741824 x i32]) %a, i32 %v", stored), "4 GiB"),
         ("rv770", kernel("", ""), "older than Evergreen"),
     ] {
         assert_in_order(&build(chip, Format::Object, &text).unwrap_err().to_string(), &[cause]);
@@ -199,5 +201,56 @@ fn a_shader_is_refused_by_name() {
     ] {
         let error = build("cypress", Format::Object, &format!("define {convention} void @main() {{ ret void }}"));
         assert_eq!(error.unwrap_err().to_string(), format!("{cause}, which is not supported"));
+    }
+}
+
+/// Each kernel reads `@table` at a computed place, and then through the pointer `%p`.
+#[test]
+fn a_constant_pointer_reads_its_own_buffer_or_is_refused() {
+    let spilled = |pointer: &str, name: &str| {
+        format!(
+            "%slot = alloca ptr addrspace(4), addrspace(5)  store volatile ptr addrspace(4) {pointer}, ptr addrspace(5) %slot
+             {name} = load volatile ptr addrspace(4), ptr addrspace(5) %slot "
+        )
+    };
+    let (member, argument) = ("%p = extractvalue { ptr addrspace(4) } %a, 0", ", ptr addrspace(4) %a");
+    let linked = "@links = addrspace(4) constant ptr addrspace(4) @table";
+    let either = "%p = select i1 %c, ptr addrspace(4) %q, ptr addrspace(4) @table";
+    let phi = "br label %x  x: br i1 %c, label %y, label %z  y: br label %z
+               z: %p = phi ptr addrspace(4) [%q, %x], [@table, %y]";
+    for (parameters, body, globals, buffer) in [
+        (", { ptr addrspace(4) } %a", member.into(), "", Some("1")),
+        (", { ptr addrspace(4) } %a", member.into(), linked, None),
+        (
+            ", ptr addrspace(4) byref(ptr addrspace(4)) %a",
+            "%p = load ptr addrspace(4), ptr addrspace(4) %a".into(),
+            "",
+            Some("1"),
+        ),
+        ("", "%p = inttoptr i32 %i to ptr addrspace(4)".into(), "", Some("1")),
+        (argument, "%p = load volatile ptr addrspace(4), ptr addrspace(4) @links".into(), linked, Some("2")),
+        (argument, spilled("%a", "%p"), "", Some("1")),
+        (argument, spilled("@table", "%p"), "", Some("2")),
+        (argument, spilled("@table", "%q") + either, "", Some("2")),
+        (argument, spilled("%a", "%q") + either, "", None),
+        (argument, spilled("%a", "%q") + phi, "", None),
+        ("", either.replace("%q", "null"), "", Some("2")),
+    ] {
+        let body = format!(
+            "%at = getelementptr i8, ptr addrspace(4) @table, i32 %i  %byte = load i8, ptr addrspace(4) %at
+             store i8 %byte, ptr addrspace(3) null  {body}
+             %short = load i16, ptr addrspace(4) %p  store i16 %short, ptr addrspace(1) %out"
+        );
+        let text =
+            kernel(&format!(", i32 %i, i1 %c{parameters}"), &body) + "@table = addrspace(4) constant i32 7\n" + globals;
+        match build("cypress", Format::Assembly, &text).map(|code| String::from_utf8(code).unwrap()) {
+            Ok(code) => {
+                let read = |fetch| code.lines().find(|line| line.contains(fetch))?.rsplit(' ').next();
+                assert_eq!((read("VTX_READ_1x8"), read("VTX_READ_1x16")), (Some("2"), buffer), "{text}\n{code}");
+            }
+            Err(error) => {
+                assert!(buffer.is_none() && error.to_string().contains("different buffers"), "{text}\n{error}")
+            }
+        }
     }
 }

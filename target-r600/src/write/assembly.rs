@@ -1,10 +1,10 @@
 //! A listing for people: each CF instruction, with its clause beneath it.
 
 use isel_backend::{Append, Code, MachineBlock, Symbol, Syntax, print};
-use isel_ir::{Module, Result};
+use isel_ir::Module;
 use isel_nodes::Type;
 
-use super::encode::{Encoded, groups};
+use super::encode::groups;
 use super::{Table, configuration};
 use crate::Chip;
 use crate::description::{DESCRIPTION, Opcode};
@@ -28,12 +28,12 @@ struct Listing<'m, 'a> {
     out: Vec<u8>,
 }
 
-pub(super) fn listing(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[Table]) -> Result<Vec<u8>> {
+pub(super) fn listing(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[Table]) -> Vec<u8> {
     let mut listing = Listing { module, out: vec![] };
     listing.out.text("; R600 code for ").text(chip.name).text("\n");
-    kernels.iter().try_for_each(|kernel| listing.kernel(kernel, chip))?;
+    kernels.iter().for_each(|kernel| listing.kernel(kernel));
     tables.iter().for_each(|table| listing.table(table));
-    Ok(listing.out)
+    listing.out
 }
 
 impl Listing<'_, '_> {
@@ -41,7 +41,7 @@ impl Listing<'_, '_> {
         self.module.globals[global].name.escape_ascii().to_string()
     }
 
-    fn kernel(&mut self, kernel: &Kernel, chip: Chip) -> Result<()> {
+    fn kernel(&mut self, kernel: &Kernel) {
         let (code, name) = (&kernel.code, self.name(kernel.global));
         self.out.text("\n; registers: ").number(kernel.registers).text(", stack entries: ").number(code.stack_entries);
         self.out.text(", words of local memory: ").number(kernel.local_words).text("\n");
@@ -49,11 +49,11 @@ impl Listing<'_, '_> {
             self.out.text(format!(".config {register:#x}, {value:#x}\n"));
         }
         self.out.text(name).text(":\n");
-        for (index, (control, instruction)) in code.controls.iter().zip(Encoded::of(code, chip)?.controls).enumerate() {
+        for (index, (control, instruction)) in code.controls.iter().zip(&kernel.encoded.controls).enumerate() {
             let clause = &code.instructions[control.clause()];
             self.out.number(index);
             if let Control::Write(_) = control {
-                self.instruction(&instruction);
+                self.instruction(instruction);
                 continue;
             }
             self.fill(instruction.opcode, instruction.sources.iter().map(|number| number.value.to_string()));
@@ -70,7 +70,6 @@ impl Listing<'_, '_> {
                 }
             }
         }
-        Ok(())
     }
 
     fn instruction(&mut self, instruction: &Instruction) {

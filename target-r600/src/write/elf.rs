@@ -39,12 +39,12 @@ impl Contents {
         start
     }
 
-    fn of(chip: Chip, kernels: &[Kernel], tables: &[Table]) -> Result<Contents> {
+    fn of(kernels: &[Kernel], tables: &[Table]) -> Contents {
         let mut contents = Contents { align: KERNEL_ALIGN, ..Contents::default() };
         for kernel in kernels {
-            let Encoded { bytes, addresses, .. } = Encoded::of(&kernel.code, chip)?;
-            let start = contents.define(kernel.global, elf::STT_FUNC, &bytes, bytes.len(), KERNEL_ALIGN);
-            contents.addresses.extend(addresses.into_iter().map(|(offset, global)| (start + offset, global)));
+            let Encoded { bytes, addresses, .. } = &kernel.encoded;
+            let start = contents.define(kernel.global, elf::STT_FUNC, bytes, bytes.len(), KERNEL_ALIGN);
+            contents.addresses.extend(addresses.iter().map(|&(offset, global)| (start + offset, global)));
         }
         for &Table { global, ref image, size, align } in tables {
             let Some(image) = image else {
@@ -60,7 +60,7 @@ impl Contents {
         }
         // The constant at the end may be fetched as part of a whole word.
         contents.text.resize(contents.text.len().next_multiple_of(4), 0);
-        Ok(contents)
+        contents
     }
 }
 
@@ -73,7 +73,7 @@ fn binding(linkage: Linkage) -> elf::SymbolBind {
 }
 
 pub(super) fn object(module: &Module, chip: Chip, kernels: &[Kernel], tables: &[Table]) -> Result<Vec<u8>> {
-    let Contents { text, align, mut symbols, addresses } = Contents::of(chip, kernels, tables)?;
+    let Contents { text, align, mut symbols, addresses } = Contents::of(kernels, tables);
     let words = kernels.iter().flat_map(configuration).flat_map(<[u32; 2]>::from);
     let config: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
     let binding_of = |symbol: &Symbol| binding(module.globals[symbol.global].linkage);

@@ -1,6 +1,6 @@
 //! Lays a kernel out, and turns operands into the numbers that the generated encoder takes.
 
-use isel_backend::typed::Imm;
+use isel_backend::typed::{EncodeError, Imm};
 use isel_ir::{Error, ErrorKind, Result};
 use tinyvec::ArrayVec;
 
@@ -33,9 +33,12 @@ pub fn groups(clause: &[Instruction]) -> impl Iterator<Item = &[Instruction]> {
 }
 
 fn append(bytes: &mut Vec<u8>, opcode: Opcode, operands: &[u64], fields: &Fields) -> Result<()> {
-    let bits = opcode.encode(operands, fields);
-    let bits =
-        bits.map_err(|cause| Error::new(ErrorKind::Internal, None, format!("cannot encode {opcode:?}: {cause}")))?;
+    let bits = opcode.encode(operands, fields).map_err(|cause| match cause {
+        EncodeError::DoesNotFit("address", _) => {
+            Error::new(ErrorKind::Limit, None, "it has more code than a CF instruction can address")
+        }
+        _ => Error::new(ErrorKind::Internal, None, format!("cannot encode {opcode:?}: {cause}")),
+    })?;
     bytes.extend_from_slice(&bits.to_le_bytes()[..opcode.bytes()]);
     Ok(())
 }
@@ -170,4 +173,12 @@ fn source(operand: &Operand, literals: &mut ArrayVec<[Operand; 4]>) -> u64 {
     };
     let modifiers = u32::from(operand.is_magnitude) << 1 | u32::from(operand.is_negated);
     (modifiers << 12 | channel << 10 | u32::from(operand.kind == Kind::Indexed) << 9 | selector).into()
+}
+
+#[test]
+fn code_that_no_address_reaches_is_past_a_limit() {
+    let jump = Control::Flow { steering: crate::description::Steering::SkipArm, target: 1 << 24, pops: 0 };
+    let code = ControlProgram { controls: vec![jump], instructions: vec![], stack_entries: 0 };
+    let (name, settings) = crate::description::CHIPS[0];
+    assert_eq!(Encoded::of(&code, Chip { name, settings }).err().map(|error| error.kind()), Some(ErrorKind::Limit));
 }

@@ -12,6 +12,7 @@ use crate::abi::is_table;
 use crate::kernel::Kernel;
 use crate::program::Kind;
 use crate::{Chip, Format};
+pub use encode::Encoded;
 
 /// Constants may take this many bytes in all.
 const MAX_TABLE_BYTES: u64 = 1 << 26;
@@ -28,7 +29,7 @@ struct Table {
 pub fn module(module: &Module, chip: Chip, kernels: &[Kernel], format: Format) -> Result<Vec<u8>> {
     let tables = tables(module, kernels)?;
     match format {
-        Format::Assembly => assembly::listing(module, chip, kernels, &tables),
+        Format::Assembly => Ok(assembly::listing(module, chip, kernels, &tables)),
         Format::Object => elf::object(module, chip, kernels, &tables),
     }
 }
