@@ -73,7 +73,7 @@ fn the_pages_show_the_description_as_text() {
 #[test]
 fn only_an_earlier_reference_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(String::from_utf8(doc(folder.path(), &["--mcpu", "odd"]).stderr).unwrap().contains("it has: old, new"));
+    assert!(String::from_utf8(doc(folder.path(), &["--mcpu", "odd"]).stderr).unwrap().contains("it has old, new"));
     fs::create_dir(folder.path().join("out")).unwrap();
     fs::write(folder.path().join("out/index.html"), "mine").unwrap();
     assert!(!doc(folder.path(), &[]).status.success());

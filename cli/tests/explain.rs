@@ -72,6 +72,17 @@ fn why_not_names_the_node_the_type_the_guard_the_feature_or_the_winner() {
     let answers = isel("explain in.ll -mcpu=sm_52 --why-not ADD_f16 --function g", INPUT).1;
     assert!(below(&answers, 11).starts_with("fadd f16: it needs the feature HasF16Math (sm_53)"), "{answers}");
     assert!(isel("explain in.ll --why-not ADD_f33", INPUT).2.contains("did you mean `ADD_f32`?"));
+
+    let answer = isel("explain in.ll --why-not SIN_APPROX", INPUT).1;
+    assert!(
+        answer.starts_with("No node is `fsin`, so SIN_APPROX (") && answer.ends_with(" nothing to match.\n"),
+        "{answer}"
+    );
+    assert!(
+        isel("explain in.ll --why-not llvm.nvvm.membar.gl", INPUT)
+            .1
+            .starts_with("No node is `llvm.nvvm.membar.gl`, so")
+    );
 }
 
 #[test]
@@ -124,4 +135,11 @@ fn targets_lists_chips_and_their_features() {
     );
     assert!(old.contains("\nsm_52 ") && !old.contains("HasF16Math") && !old.contains("r600"), "{old}");
     assert!(!isel("targets sm_1", "").0);
+    for name in ["r600", "r600--"] {
+        let one = isel(&format!("targets {name}"), "").1;
+        assert!(one.starts_with("r600--\n") && all.ends_with(&one), "{one}");
+    }
+    assert!(isel("targets nvptx64-nvidia-cuda", "").1.starts_with("nvptx64-nvidia-cuda\n"));
+    assert!(isel("targets cypres", "").2.ends_with("did you mean `cypress`?\n"));
+    assert!(isel("targets nvtpx", "").2.ends_with("did you mean `nvptx`?\n"));
 }

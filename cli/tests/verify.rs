@@ -50,6 +50,6 @@ refuted           test.td:9              (abs i32)
 fn a_missing_solver_or_rule_is_an_error() {
     let (status, _, messages) = verify(&["--only", "test.td:5", "--solver", "./absent"]);
     assert!(status == Some(1) && messages.starts_with("error: cannot run `./absent`"), "{messages}");
-    let (status, _, messages) = verify(&["--only", "test.td:2"]);
+    let (status, _, messages) = verify(&["--only", "prelude/widths.td", "--only", "test.td:2"]);
     assert_eq!((status, &*messages), (Some(1), "error: there is no rule at test.td:2\n"));
 }

@@ -105,7 +105,7 @@ fn best_key<'a>(rules: &'a [Rule], rows: &[usize], tested: &[&Key]) -> Option<&'
 impl Key {
     /// Whether `later` makes sense only once this is known. A node's operation tells which operands it has.
     fn precedes(&self, later: &Key) -> bool {
-        let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = later;
+        let path = later.path();
         match self {
             Key::Op(own) | Key::Intrinsic(own) if own.len() < path.len() => path.starts_with(own),
             Key::Op(own) => own == path && self != later && (own.is_empty() || matches!(later, Key::Intrinsic(_))),

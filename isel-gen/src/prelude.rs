@@ -20,8 +20,8 @@ pub(crate) fn files() -> impl Iterator<Item = (String, String)> {
 fn nodes() -> String {
     let types = Type::NAMED.iter().map(|ty| format!("def {ty:?} : ValueType<{}, {}>;", ty.bits(), ty.lanes()));
     let ops = Op::ALL.iter().filter(|op| op.info().signature.is_some()).map(|op| format!("def {} : Node;", op.name()));
-    let flags = Flags::all().iter_names().filter(|(_, flag)| flag.bits() < Flags::FLOATING.bits());
-    let flags = flags.map(|(name, _)| format!("def {} : Flag;", name.to_lowercase()));
+    let flags = Flags::all().iter().filter(|flag| flag.bits() < Flags::FLOATING.bits());
+    let flags = flags.map(|flag| format!("def {} : Flag;", flag.spelling()));
     let orders = Order::ALL.iter().map(|&order| format!("defvar {order:?} = {};", order as u8));
     types.chain(ops).chain(flags).chain(orders).map(|line| line + "\n").collect()
 }

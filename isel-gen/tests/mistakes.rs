@@ -66,6 +66,22 @@ fn the_same_description_gives_the_same_bytes() {
     assert_eq!(generate(), generate());
 }
 
+#[test]
+fn a_gap_is_found_under_some_flags_and_behind_an_intrinsic() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("gaps.td");
+    let rules = r#"
+        #define CLAIMS_ALL
+        include "machine.td"
+        def : Lacks<[], [i1, i8, i16, i64, i128, f16, bf16, f32, f64, f128], "only i32">;
+        def MUL : Inst<(outs i32:$d), (ins i32:$a, i32:$b), "mul $d, $a, $b", (mul $a, $b)>, When<(or nsw, (not nuw))>;
+        def minus : Intrinsic<"", (outs i32:$d), (ins i32:$a, i32:$b)>;
+        def : Expand<(sub i32:$a, $b), (minus $a, $b)>;"#;
+    fs::write(&path, rules).unwrap();
+    let messages = isel_gen::check(&path, &options(), &mut Sources::default()).unwrap_err().to_string();
+    assert!(messages.contains("no expansion for `mul` of `i32` with `nuw`\n"), "{messages}");
+    assert!(messages.contains("no expansion for `(minus i32, i32)`\n"), "{messages}");
+}
+
 /// A real target has instructions for much of what the prelude can expand, and so leaves those rules unchecked.
 #[test]
 fn the_prelude_is_right_for_machines_with_no_instructions() {

@@ -1,3 +1,3 @@
 include "machine.td"
-def : Pat<(sub i32:$a, imm:$c), (ADD $a, $a)>,
+def : Pat<(mul i32:$a, imm:$c), (ADD $a, $a)>,
     When<(rust_test [{ c % 3 }], $c)>;

@@ -37,6 +37,11 @@ impl Flags {
         .union(Flags::CONTRACT)
         .union(Flags::AFN)
         .union(Flags::REASSOC);
+
+    /// As descriptions spell them, with commas between.
+    pub fn spelling(self) -> String {
+        self.iter_names().map(|(name, _)| name.to_lowercase()).collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// The ordering of a memory access, from weakest to strongest.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use isel_backend::ir::Texts;
 use isel_backend::trace::Selection;
-use isel_dsl::{Def, Diagnostics, Options, RecordId, Records, Sources, Span, Value};
+use isel_dsl::{Def, Diagnostic, Diagnostics, Options, RecordId, Records, Sources, Span, Value};
 use isel_gen::Model;
 use isel_gen::model::{Action, Stage};
 use rustc_hash::FxHashMap;
@@ -87,6 +87,10 @@ impl Described {
         self.sources.files[0].path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    pub fn chips(&self) -> impl Iterator<Item = &str> {
+        self.model.target.chips.iter().map(|chip| chip.name.as_str())
+    }
+
     /// A file's path from the folder of the main one.
     pub(crate) fn path(&self, file: u32) -> String {
         let (path, folder) = (&self.sources.files[file as usize].path, self.sources.files[0].path.parent());
@@ -136,7 +140,7 @@ impl Described {
 
     pub(crate) fn feature_name(&self, index: usize) -> &str {
         let feature = &self.model.target.features[index];
-        if feature.name.starts_with("anonymous_") { &feature.text } else { &feature.name }
+        if feature.is_anonymous { &feature.text } else { &feature.name }
     }
 }
 
@@ -145,6 +149,12 @@ pub(crate) fn intrinsic_name(def: Def) -> Option<String> {
         Some((Value::String(name), _)) if !name.is_empty() => Some(format!("llvm.{name}")),
         _ => None,
     }
+}
+
+/// Adds a line with the known name that is nearest to `wrong`, if any is near.
+pub fn with_suggestion<'a>(message: String, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let near = Diagnostic::without_place("").suggest(wrong, known);
+    near.advice().iter().fold(message, |message, advice| format!("{message}\n{advice}"))
 }
 
 /// The positions of the bits that are set.

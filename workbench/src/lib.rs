@@ -10,6 +10,6 @@ mod table;
 mod targets;
 
 pub use coverage::Coverage;
-pub use described::Described;
+pub use described::{Described, with_suggestion};
 pub use explain::Explanation;
 pub use targets::chips_and_features;

@@ -3,8 +3,8 @@
 use crate::Described;
 use crate::table::aligned;
 
-/// With `only`, that chip and the features that it has; `None` if the target has no such chip.
-pub fn chips_and_features(described: &Described, only: Option<&str>) -> Option<String> {
+/// With `only`, that chip and the features that it has.
+pub fn chips_and_features(described: &Described, only: Option<&str>) -> String {
     let target = &described.model.target;
     let chips: Vec<_> = target.chips.iter().filter(|chip| only.is_none_or(|only| only == chip.name)).collect();
     let features: Vec<u128> = chips.iter().map(|chip| described.model.features_of(chip)).collect();
@@ -15,7 +15,7 @@ pub fn chips_and_features(described: &Described, only: Option<&str>) -> Option<S
     }
     let mut rows = vec![["  Feature", "Needs", "Chips that have it by default"].map(String::from).to_vec()];
     // The others, such as `Sm<80>`, say no more than their texts do.
-    for (index, feature) in target.features.iter().enumerate().filter(|(_, own)| !own.name.starts_with("anonymous_")) {
+    for (index, feature) in target.features.iter().enumerate().filter(|(_, own)| !own.is_anonymous) {
         let has: Vec<(&str, bool)> =
             chips.iter().zip(&features).map(|(chip, own)| (&*chip.name, own >> index & 1 == 1)).collect();
         let runs = has.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1).map(|run| match run {
@@ -32,5 +32,5 @@ pub fn chips_and_features(described: &Described, only: Option<&str>) -> Option<S
         }
     }
     rows.iter_mut().filter(|_| only.is_some()).for_each(|row| row.truncate(2));
-    (only.is_none() || !chips.is_empty()).then(|| format!("{}\n{}", aligned(&settings), aligned(&rows)))
+    format!("{}\n{}", aligned(&settings), aligned(&rows))
 }

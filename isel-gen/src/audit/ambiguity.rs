@@ -1,15 +1,19 @@
 //! Rules that repeat, hide or tie with one another. A target may replace a shared rule, so only its own are at fault.
 
-use isel_dsl::{Diagnostic, Diagnostics};
+use isel_dsl::{Diagnostic, Diagnostics, Span};
+use isel_nodes::Op;
 use rustc_hash::FxHashSet;
 
 use super::Audit;
-use super::term::{Term, World};
-use crate::model::{Case, Expr, Key, Rule, Stage};
+use super::step::is_inexact;
+use super::term::{Term, World, subsets};
+use crate::model::{Case, Expr, Key, Operator, Rule, Stage};
 
 /// The search for an input that two patterns match tries each attribute and constant below this, and those next to
 /// the numbers in their guards.
 const SMALL_NUMBERS: u64 = 64;
+/// How many choices it tries for the constants before the last.
+const MAX_CHOICES: usize = 256;
 
 /// Whether `earlier` matches whatever `later` does.
 fn hides(earlier: &Rule, later: &Rule) -> bool {
@@ -32,6 +36,37 @@ fn meet(a: &Rule, b: &Rule) -> bool {
     })
 }
 
+/// Whether `other`, of an earlier step, takes every node that `rule` matches.
+fn pre_empts(other: &Rule, rule: &Rule) -> bool {
+    // The back end makes other nodes without asking the rewrites.
+    let is_built = matches!(rule.root, Some(Operator::Op(op)) if op != Op::Copy && !is_inexact(op));
+    let is_earlier = match other.stage {
+        Stage::Rewrite => rule.stage != Stage::Rewrite,
+        Stage::Select => other.is_shallow && !matches!(rule.stage, Stage::Select | Stage::Rewrite),
+        _ => false,
+    };
+    is_built && is_earlier && hides(other, rule)
+}
+
+/// The place that tells `other` from `rule`: its `def`, or where they share that, a `defm`.
+fn place_of(other: &Rule, rule: &Rule) -> Span {
+    other.trail.iter().copied().find(|place| !rule.trail.contains(place)).unwrap_or(other.span)
+}
+
+/// The term, and then the same with each choice among `numbers` for its open constants but the last.
+fn with_constants(term: Term, numbers: &[u64]) -> Vec<Term> {
+    let settled = |term: &Term, number| {
+        let mut term = term.clone();
+        (term.settle_constant(number) && term.clone().settle_constant(0)).then_some(term)
+    };
+    let mut terms = vec![term];
+    for index in 0..MAX_CHOICES {
+        let Some(term) = terms.get(index).filter(|_| terms.len() < MAX_CHOICES).cloned() else { break };
+        terms.extend(numbers.iter().filter_map(|&number| settled(&term, number)));
+    }
+    terms
+}
+
 impl Audit<'_> {
     pub(super) fn ambiguities(&self, rules: &[Rule], is_reached: &[bool], errors: &mut Diagnostics) {
         let (mut found, mut can_win) = (vec![], FxHashSet::default());
@@ -42,21 +77,24 @@ impl Audit<'_> {
                     .filter(|other| other.stage == rule.stage && other.record != rule.record && meet(other, rule))
                     .collect();
                 let hider = rivals.iter().copied().find(|other| hides(other, rule));
+                let hider = hider.or_else(|| group.iter().map(|entry| entry.1).find(|other| pre_empts(other, rule)));
                 if hider.is_none() && is_reached[row] {
                     can_win.insert(rule.record);
                     found
                         .extend(rivals.iter().find_map(|other| self.tie(other, rule)).map(|error| (row, false, error)));
                     continue;
                 }
-                let error = match hider.or(rivals.first().copied()) {
-                    Some(other) if other.rank == rule.rank && hides(other, rule) && hides(rule, other) => {
-                        Diagnostic::new(rule.span, "this pattern is given twice").label(other.span, "also here")
+                let mistake = |message| Diagnostic::new(rule.span, message);
+                let error = match hider.or(rivals.first().copied()).map(|other| (other, place_of(other, rule))) {
+                    Some((other, place)) if other.stage != rule.stage => {
+                        let deed = if other.stage == Stage::Rewrite { "replaces it first" } else { "makes it legal" };
+                        mistake("this rule never sees its node").label(place, format!("this one {deed}"))
                     }
-                    other => other
-                        .into_iter()
-                        .fold(Diagnostic::new(rule.span, "this pattern can never win"), |error, other| {
-                            error.label(other.span, "this one matches first")
-                        }),
+                    Some((other, place)) if other.rank == rule.rank && hides(other, rule) && hides(rule, other) => {
+                        mistake("this pattern is given twice").label(place, "also here")
+                    }
+                    Some((_, place)) => mistake("this pattern can never win").label(place, "this one matches first"),
+                    None => mistake("this pattern can never win"),
                 };
                 found.push((row, true, error));
             }
@@ -73,31 +111,35 @@ impl Audit<'_> {
         }
         let term = Term::witness(&[earlier, later], &[])?;
         let guards = || [earlier, later].into_iter().flat_map(|rule| &rule.guards);
-        let mut numbers: Vec<u64> = (0..SMALL_NUMBERS).collect();
-        guards().for_each(|guard| guard.add_landmarks(self.target, &mut numbers));
-        let needs_features = guards().any(|guard| guard.features(self.target) != 0);
+        let mut landmarks = vec![];
+        guards().for_each(|guard| guard.add_landmarks(self.target, &mut landmarks));
+        let numbers: Vec<u64> = (0..SMALL_NUMBERS).chain(landmarks.iter().copied()).collect();
+        let asked = earlier.tested_features(self.target) | later.tested_features(self.target);
         let chips = self.target.chips.iter().zip(&self.features).map(|(chip, &features)| (features, Some(&chip.name)));
-        let mut chips: Vec<_> = if needs_features { chips.collect() } else { vec![(0, None)] };
-        let asked = guards().fold(0, |all, guard| all | guard.features(self.target));
+        let mut chips: Vec<_> = if asked != 0 { chips.collect() } else { vec![(0, None)] };
         chips.dedup_by_key(|chip| chip.0 & asked);
-        let is_tied = |world: &World| {
+        let is_tied = |world: &World, term: &Term| {
             // A better pattern may settle it.
             let is_better = |rule: &&Rule| rule.stage == later.stage && rule.rank < later.rank;
             let mut better = later.root.into_iter().flat_map(|root| self.rules_for(root)).filter(is_better);
-            let matches = |rule| world.matches(rule, &term) == Some(true);
+            let matches = |rule| world.matches(rule, term) == Some(true);
             matches(earlier) && matches(later) && !better.any(matches)
         };
-        let mut worlds = chips.into_iter().flat_map(|(features, chip)| {
-            [false, true].map(|has_flags| (World { has_flags, ..World::new(self.target, features) }, chip))
+        let (terms, flags) =
+            (with_constants(term, &landmarks), guards().map(|guard| guard.flags(self.target)).collect());
+        let worlds = chips.into_iter().flat_map(|(features, chip)| {
+            subsets(flags).map(move |flags| (World { flags, ..World::new(self.target, features) }, chip))
         });
-        let (world, chip) = worlds.find_map(|(world, chip)| {
-            let can_match = [earlier, later].iter().all(|rule| world.matches(rule, &term) != Some(false));
-            let tried = numbers.iter().take_while(|_| can_match);
-            Some((tried.map(|&number| World { number: Some(number), ..world }).find(is_tied)?, chip))
+        let mut cases = worlds.flat_map(|(world, chip)| terms.iter().map(move |term| (world, chip, term)));
+        let (input, flags, chip) = cases.find_map(|(world, chip, term)| {
+            let can_match = [earlier, later].iter().all(|rule| world.matches(rule, term) != Some(false));
+            let mut tried =
+                numbers.iter().take_while(|_| can_match).map(|&number| World { number: Some(number), ..world });
+            Some((tried.find(|world| is_tied(world, term))?.show(term), world.flags, chip))
         })?;
+        let flags = if flags.is_empty() { String::new() } else { format!(" with `{}`", flags.spelling()) };
         let chip = chip.map(|chip| format!(" on {chip}")).unwrap_or_default();
-        let error =
-            Diagnostic::new(later.span, format!("two patterns of equal cost match `{}`{chip}", world.show(&term)));
-        Some(error.label(earlier.span, "the other one").help("give one a `Cost` or a `Priority`"))
+        let error = Diagnostic::new(later.span, format!("two patterns of equal cost match `{input}`{flags}{chip}"));
+        Some(error.label(place_of(earlier, later), "the other one").help("give one a `Cost` or a `Priority`"))
     }
 }

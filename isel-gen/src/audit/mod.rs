@@ -3,8 +3,10 @@
 
 mod ambiguity;
 mod completeness;
+mod gaps;
 mod legaliser;
 pub(crate) mod meaning;
+mod nodes;
 mod step;
 mod support;
 mod term;
@@ -39,17 +41,19 @@ pub(crate) fn all(sources: &Sources, model: &Model, matchers: &Matchers) -> Resu
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
+fn tested_features(target: &Target, rules: &[Rule]) -> u128 {
+    let generic = rules.iter().filter(|rule| matches!(rule.root, Some(Operator::Op(_))));
+    generic.fold(0, |all, rule| all | rule.tested_features(target))
+}
+
 impl<'a> Audit<'a> {
     fn new(sources: &'a Sources, target: &'a Target, rules: &'a [Rule]) -> Self {
         let features = target.chips.iter().map(|chip| World::features_of(target, chip)).collect();
         let mut audit = Audit { sources, target, by_root: FxHashMap::default(), features, chips: vec![] };
-        let mut tested = 0;
+        let tested = tested_features(target, rules);
         for (row, rule) in rules.iter().enumerate() {
             // The rules of address modes have no root of their own.
             audit.by_root.entry(rule.root.unwrap_or(Operator::Op(Op::Nop))).or_default().push((row, rule));
-            if matches!(rule.root, Some(Operator::Op(_))) {
-                tested |= rule.guards.iter().fold(0, |all, guard| all | guard.features(target));
-            }
         }
         for (chip, features) in target.chips.iter().zip(&audit.features) {
             match audit.chips.iter_mut().find(|known| known.0 == features & tested) {

@@ -1,13 +1,13 @@
 //! What a chip makes of each operation on each type, by the same steps as the check of completeness.
 
 use isel_dsl::Sources;
-use isel_nodes::{Op, Slot, Type};
+use isel_nodes::{Flags, Op, Slot, Type};
 
-use super::Audit;
-use super::completeness::{instance, types_of};
 use super::legaliser::Legaliser;
+use super::nodes::{instance, types_of};
 use super::step::Step;
 use super::term::{Term, World};
+use super::{Audit, tested_features};
 use crate::Model;
 use crate::model::Chip;
 
@@ -38,10 +38,15 @@ impl Model {
         World::features_of(&self.target, chip)
     }
 
+    /// The features that the rules for generic nodes test. Chips that agree in those have the same operations.
+    pub fn tested_features(&self) -> u128 {
+        tested_features(&self.target, &self.rules)
+    }
+
     /// Each pure operation on each scalar type, and on the vectors that have registers.
     pub fn operations(&self, sources: &Sources, features: u128) -> Vec<Operation> {
         let (audit, world) = (Audit::new(sources, &self.target, &self.rules), World::new(&self.target, features));
-        let mut legalisers = [world, World { has_flags: true, ..world }].map(|world| Legaliser::new(&audit, world));
+        let mut legalisers = [world, World { flags: Flags::all(), ..world }].map(|world| Legaliser::new(&audit, world));
         let is_uniform = |op: Op| {
             op.info()
                 .signature

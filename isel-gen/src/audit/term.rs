@@ -1,15 +1,20 @@
 //! Made-up inputs, and whether a rule is sure to match one.
 
-use isel_nodes::{Op, Type, float_bits, fold};
+use std::hash::BuildHasher;
 
-use crate::model::{Case, Chip, Derivation, Expr, Intrinsic, Key, Operator, Rule, Target, TypeExpr};
+use isel_nodes::{Flags, Op, Type, float_bits};
+use rustc_hash::FxBuildHasher;
+
+use crate::model::{Attribute, Case, Chip, Derivation, Expr, Intrinsic, Key, Operator, Rule, Target, TypeExpr};
+
+const MAX_FLAG_SETS: usize = 256;
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub(super) struct Term {
     /// `None` for a value that no pattern looks into, such as an argument.
     pub operator: Option<Operator>,
     pub ty: Type,
-    /// The bits of a constant, if they are known.
+    /// The bits of a constant, if they are known. Other values that have the same number here are one.
     pub bits: Option<u64>,
     pub operands: Vec<Term>,
 }
@@ -40,6 +45,15 @@ impl Term {
         test(self) && self.operands.iter().all(|operand| operand.all(test))
     }
 
+    /// Gives `number` to the first constant that is left open, and tells whether there was one.
+    pub fn settle_constant(&mut self, number: u64) -> bool {
+        if self.op() == Op::Const && self.bits.is_none() {
+            *self = Term::constant(self.ty, Some(number));
+            return true;
+        }
+        self.operands.iter_mut().any(|operand| operand.settle_constant(number))
+    }
+
     pub fn at(&self, path: &[usize]) -> Option<&Term> {
         path.iter().try_fold(self, |term, &index| term.operands.get(index))
     }
@@ -65,11 +79,24 @@ impl Term {
                 return Some(Term::constant(ty, bits));
             }
             (Some(Case::Op(op)), _) => Operator::Op(op),
-            _ => return Some(Term::opaque(ty)),
+            _ => {
+                let mut guards = rules.iter().flat_map(|rule| &rule.guards);
+                let twin = guards.find_map(|guard| match guard {
+                    Expr::SameValue(first, other) if first == path || other == path => Some(first),
+                    _ => None,
+                });
+                return Some(Term { bits: twin.map(|first| FxBuildHasher.hash_one(first)), ..Term::opaque(ty) });
+            }
         };
         let operands = (0..).map_while(|index| Term::witness(rules, &[path, &[index]].concat()));
         Some(Term::node(operator, ty, operands.collect()))
     }
+}
+
+/// Each choice among `flags`, the empty one first; of very many, only the first choices.
+pub(super) fn subsets(flags: Flags) -> impl Iterator<Item = Flags> {
+    let next = move |last: &u32| Some(last.wrapping_sub(flags.bits()) & flags.bits()).filter(|&bits| bits != 0);
+    std::iter::successors(Some(0), next).take(MAX_FLAG_SETS).map(Flags::from_bits_retain)
 }
 
 /// What guards can ask besides the term.
@@ -78,8 +105,8 @@ pub(super) struct World<'a> {
     pub target: &'a Target,
     pub settings: &'a [(String, i64)],
     pub features: u128,
-    /// Whether every node has every flag, or none.
-    pub has_flags: bool,
+    /// Those of every node.
+    pub flags: Flags,
     /// The value of each attribute, and of each constant that the term leaves open.
     pub number: Option<u64>,
     /// The size of each access, which then moves one value.
@@ -88,7 +115,7 @@ pub(super) struct World<'a> {
 
 impl<'a> World<'a> {
     pub fn new(target: &'a Target, features: u128) -> World<'a> {
-        World { target, settings: &[], features, has_flags: false, number: None, bytes: None }
+        World { target, settings: &[], features, flags: Flags::empty(), number: None, bytes: None }
     }
 
     pub fn features_of(target: &Target, chip: &Chip) -> u128 {
@@ -100,8 +127,7 @@ impl<'a> World<'a> {
     /// `None` if that depends on what the term leaves open.
     pub fn matches(&self, rule: &Rule, term: &Term) -> Option<bool> {
         let passes = |(key, cases): &(Key, Vec<Case>)| {
-            let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = key;
-            term.at(path).is_some_and(|part| match (key, part.operator) {
+            term.at(key.path()).is_some_and(|part| match (key, part.operator) {
                 (Key::Type(_), _) => cases.contains(&Case::Type(part.ty)),
                 (Key::Intrinsic(_), Some(Operator::Intrinsic(index))) => cases.contains(&Case::Intrinsic(index)),
                 _ => cases.contains(&Case::Op(part.op())),
@@ -126,39 +152,26 @@ impl<'a> World<'a> {
     }
 
     pub fn evaluate(&self, expression: &Expr, term: &Term) -> Option<u64> {
+        expression.evaluate(self.target, &|leaf| self.leaf(leaf, term))
+    }
+
+    fn leaf(&self, expression: &Expr, term: &Term) -> Option<u64> {
         let ty = |path| term.at(path).map(|part| part.ty);
         let bits = |path| term.at(path).and_then(|part| Some(part.bits.or(self.number)? & part.ty.mask()));
         Some(match expression {
-            Expr::Int(number) => *number as u64,
             Expr::Setting(name) => {
                 self.settings.iter().find(|given| given.0 == *name).map_or(0, |given| given.1 as u64)
             }
             Expr::Features(mask) => (self.features & mask == *mask).into(),
-            Expr::Flag(..) => self.has_flags.into(),
-            Expr::Attribute(name, _) => match (&**name, self.bytes) {
-                ("bytes", Some(bytes)) => bytes,
-                ("count", Some(_)) => 1,
+            Expr::Flag(flag, _) => self.flags.contains(*flag).into(),
+            Expr::Attribute(attribute, _) => match (attribute, self.bytes) {
+                (Attribute::Bytes, Some(bytes)) => bytes,
+                (Attribute::Count, Some(_)) => 1,
                 _ => self.number?,
             },
             Expr::Immediate(path) => bits(path)?,
             Expr::Signed(path) => ty(path)?.signed(bits(path)?) as u64,
             Expr::Width(path) => ty(path)?.bits().into(),
-            Expr::Not(inner) => (!self.holds(inner, term)?).into(),
-            Expr::Op(op, operands) => {
-                let numbers: Vec<_> = operands.iter().map(|operand| self.evaluate(operand, term)).collect();
-                if *op == Op::And && numbers.contains(&Some(0)) {
-                    return Some(0);
-                }
-                let numbers =
-                    numbers.into_iter().map(|number| Some((Type::I64, number?))).collect::<Option<Vec<_>>>()?;
-                let apply = |operands: &[_]| fold(*op, if op.is_compare() { Type::I1 } else { Type::I64 }, operands);
-                match &numbers[..] {
-                    [first, rest @ ..] if op.is_associative() => {
-                        rest.iter().try_fold(first.1, |left, &right| apply(&[(Type::I64, left), right]))?
-                    }
-                    all => apply(all).unwrap_or(0),
-                }
-            }
             Expr::OneUse(_) | Expr::CanFold(_) => 1,
             Expr::IsInt(path, number) => (bits(path)? == *number as u64 & ty(path)?.mask()).into(),
             Expr::IsFloat(path, number) => {
@@ -168,19 +181,8 @@ impl<'a> World<'a> {
             Expr::IsClass(path, class) => class.contains(ty(path)?).into(),
             Expr::SameType(a, b) => (ty(a)? == ty(b)?).into(),
             Expr::Arity(path, count) => (term.at(path)?.operands.len() == *count).into(),
-            Expr::HasCase(modifier) => {
-                let mut cases = self.target.modifiers[*modifier].cases.iter();
-                let answers: Vec<_> = cases
-                    .by_ref()
-                    .map(|case| case.0.as_ref().map_or(Some(true), |test| self.holds(test, term)))
-                    .collect();
-                if answers.contains(&Some(true)) {
-                    1
-                } else {
-                    answers.into_iter().collect::<Option<Vec<_>>>().map(|_| 0)?
-                }
-            }
-            Expr::SameValue(..) | Expr::Hook(..) => return None,
+            Expr::SameValue(a, b) if term.at(a)?.bits.is_some() && term.at(a) == term.at(b) => 1,
+            _ => return None,
         })
     }
 

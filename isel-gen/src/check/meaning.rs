@@ -12,14 +12,9 @@ use crate::model::{Expr, Meaning, Operand, Operator, Rule};
 use crate::read::Fields;
 
 fn asks_about_the_node(guard: &Expr) -> bool {
-    match guard {
-        Expr::Not(inner) => asks_about_the_node(inner),
-        Expr::Op(_, operands) => operands.iter().any(asks_about_the_node),
-        _ => matches!(
-            guard,
-            Expr::Flag(..) | Expr::Attribute(..) | Expr::Immediate(_) | Expr::Signed(_) | Expr::Hook(..)
-        ),
-    }
+    guard.any(&|part| {
+        matches!(part, Expr::Flag(..) | Expr::Attribute(..) | Expr::Immediate(_) | Expr::Signed(_) | Expr::Hook(..))
+    })
 }
 
 impl RuleReader<'_> {

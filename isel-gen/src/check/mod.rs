@@ -5,16 +5,18 @@ mod result;
 mod source;
 mod tree;
 mod types;
+mod variants;
 
 use isel_dsl::{Def, Diagnostic, Diagnostics, Records, Sources, Span, Value};
 use isel_nodes::Class;
 
 use crate::Result;
 use crate::model::{Expr, Instruction, Kind, Meanings, Operand, Operator, Rule, Stage, Target, Tolerance};
-use crate::read::Fields;
-use result::ResultChecker;
-use source::{Checker, commutations};
-use tree::{Form, Tree, TreeReader};
+use crate::read::{Fields, unbound};
+use result::{ResultChecker, check_outs};
+use source::{Binding, Checker};
+use tree::{Form, Tree};
+use variants::{commutations, product};
 
 const RULE_CLASSES: [(&str, Stage); 5] = [
     ("Pat", Stage::Select),
@@ -53,9 +55,8 @@ struct RuleReader<'a> {
 type Match = (Tree, Vec<Tree>);
 
 impl RuleReader<'_> {
-    fn tree(&self, (value, span): (&Value, Span), is_result: bool) -> Result<Tree> {
-        TreeReader { records: self.records, target: self.target, is_result, fragments: Default::default() }
-            .read(value, span)
+    fn tree(&self, value: (&Value, Span), is_result: bool) -> Result<Tree> {
+        tree::read(self.records, self.target, value, is_result)
     }
 
     fn record(&self, def: Def) -> Result<Vec<Rule>> {
@@ -87,7 +88,7 @@ impl RuleReader<'_> {
             let mut names = vec![];
             source.visit(&mut |part| names.extend(part.name.clone()));
             let is_repeated = |tree: &Tree| names.iter().filter(|&name| Some(name) == tree.name.as_ref()).count() > 1;
-            for variant in commutations(&source, &is_repeated) {
+            for variant in commutations(&source, &is_repeated)? {
                 rules.push(self.rule(def, stage, &variant, &result)?);
             }
         }
@@ -112,6 +113,7 @@ impl RuleReader<'_> {
 
     /// Gives each name in `pattern` its declared kind. An address mode gives one match for each of its patterns.
     fn with_kinds(&self, mut pattern: Tree, operands: &[Operand], prefix: &str) -> Result<Vec<Match>> {
+        check_names(&mut pattern, operands)?;
         pattern.visit(&mut |part| part.name = part.name.take().map(|name| format!("{prefix}{name}")));
         let mut matches = vec![(pattern, vec![])];
         for operand in operands {
@@ -132,8 +134,7 @@ impl RuleReader<'_> {
                 });
                 (pattern, [&arguments[..], std::slice::from_ref(argument)].concat())
             };
-            matches =
-                matches.iter().flat_map(|earlier| options.iter().map(|option| combine(earlier, option))).collect();
+            matches = product(&matches, &options, operand.span, combine)?;
         }
         Ok(matches)
     }
@@ -156,18 +157,16 @@ impl RuleReader<'_> {
         if root.is_none() && !matches!(stage, Stage::Address(_)) {
             return Err(Diagnostic::new(source.span, "a pattern starts with a node"));
         }
-        let mut checker =
-            Checker::new(self.records, self.target, matches!(stage, Stage::Select | Stage::Address(_)), source)?;
+        let mut checker = Checker::new(self.records, self.target, stage.selects(), source)?;
         checker.guards.push(Expr::Features(self.target.requirements(def)?));
-        if let Some((guard, span)) = def.optional("Guard") {
-            checker.guard(guard, span)?;
-        }
+        let guard = def.optional("Guard").map(|(guard, span)| checker.guard(guard, span)).transpose()?;
         let mut results = ResultChecker::new(&mut checker);
         let (action, used) = (results.check(result)?, results.used);
         let root_sets: Vec<_> =
             checker.root_types.iter().flatten().map(|&ty| checker.types.domain(ty).clone()).collect();
         if stage == Stage::Select {
-            check_selection(&checker, &used)?;
+            check_uses(&checker, &used, guard.as_ref())?;
+            check_end(&checker, result, root.map_or(0, |root| self.target.result_count(root)))?;
             if let Some(set) = root_sets
                 .iter()
                 .find_map(|domain| domain.set.as_ref().filter(|set| set.len() > 1 && domain.class != Class::Any))
@@ -219,15 +218,56 @@ impl RuleReader<'_> {
     }
 }
 
-/// Every value that a selection pattern takes must reach an instruction.
-fn check_selection(checker: &Checker, used: &[String]) -> Result<()> {
+/// The pattern of an instruction or of a mode names its operands, and no other leaves.
+fn check_names(pattern: &mut Tree, operands: &[Operand]) -> Result<()> {
+    let mut parts = vec![];
+    pattern.visit(&mut |part| {
+        parts.extend(part.name.clone().map(|name| (name, part.span, matches!(part.form, Form::Any))))
+    });
+    let is_known = |name: &str| {
+        operands.iter().any(|operand| operand.name == name) || parts.iter().any(|part| part.0 == name && !part.2)
+    };
+    if let Some((name, span, _)) = parts.iter().find(|part| !is_known(&part.0)) {
+        let error = Diagnostic::new(*span, format!("`${name}` is not among the `ins`"));
+        return Err(error.suggest(name, operands.iter().map(|operand| &*operand.name)));
+    }
+    match operands.iter().find(|operand| parts.iter().all(|part| part.0 != operand.name)) {
+        Some(operand) => Err(unbound(&operand.name, operand.span, []).label(pattern.span, "the pattern")),
+        None => Ok(()),
+    }
+}
+
+/// Every value that a selection takes must reach an instruction. For a constant, it is enough that `guard` reads it.
+fn check_uses(checker: &Checker, used: &[String], guard: Option<&Expr>) -> Result<()> {
     let is_leaf =
         |path: &[usize]| !checker.matched.iter().any(|(other, _)| other.len() > path.len() && other.starts_with(path));
-    let is_dropped = |binding: &&source::Binding| {
-        is_leaf(&binding.path) && !used.contains(&binding.name) && !matches!(binding.kind, Some(Kind::Imm(..)))
+    let is_dropped = |binding: &&Binding| {
+        is_leaf(&binding.path)
+            && !used.contains(&binding.name)
+            && !guard.is_some_and(|guard| guard.reads(&binding.path))
     };
-    match checker.bindings.iter().find(is_dropped) {
-        Some(binding) => Err(Diagnostic::new(binding.span, format!("`${}` is matched but never used", binding.name))),
-        None => Ok(()),
+    if let Some(binding) = checker.bindings.iter().find(is_dropped) {
+        let error = Diagnostic::new(binding.span, format!("`${}` is matched but never used", binding.name));
+        let has_condition = matches!(binding.kind, Some(Kind::Imm(_, Some(_))));
+        return Err(if has_condition {
+            error.help("if its condition is all that matters, leave out the name")
+        } else {
+            error
+        });
+    }
+    checker.nameless.first().map_or(Ok(()), |&span| Err(Diagnostic::new(span, "this is matched but never used")))
+}
+
+/// A selection ends with an instruction that writes the root's `results`, or with a matched value that is the result.
+fn check_end(checker: &Checker, result: &Tree, results: usize) -> Result<()> {
+    let last = result.last_step();
+    match last.form {
+        Form::Instruction(..) => check_outs(checker.target, last, results),
+        Form::Any | Form::Leaf(_)
+            if results == 1 && last.name.as_ref().is_some_and(|name| checker.binding(name).is_some()) =>
+        {
+            Ok(())
+        }
+        _ => Err(Diagnostic::new(last.span, "a `Pat` ends with an instruction, or with a value that it has matched")),
     }
 }

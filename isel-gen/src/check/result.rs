@@ -7,7 +7,8 @@ use super::source::Checker;
 use super::tree::{Form, Tree};
 use super::types::{Variable, show_types};
 use crate::Result;
-use crate::model::{Action, Expr, Instruction, Kind, Operand, Operator, TypeExpr};
+use crate::model::{Action, Expr, Instruction, Kind, Operand, Operator, Target, TypeExpr};
+use crate::read::unbound;
 
 pub(super) struct ResultChecker<'a, 'c> {
     pub checker: &'c mut Checker<'a>,
@@ -15,6 +16,21 @@ pub(super) struct ResultChecker<'a, 'c> {
     names: Vec<(String, Variable)>,
     /// The names of the source that the result reads.
     pub used: Vec<String>,
+}
+
+/// If `tree` ends with an instruction, that must write at least `count` values.
+pub(super) fn check_outs(target: &Target, tree: &Tree, count: usize) -> Result<()> {
+    let &Tree { form: Form::Instruction(index, _), span, .. } = tree.last_step() else { return Ok(()) };
+    let Instruction { name, outs, span: declared, .. } = &target.instructions[index];
+    if outs.len() >= count || outs.iter().any(|out| matches!(out.kind, Kind::List(_))) {
+        return Ok(());
+    }
+    let message = match outs.len() {
+        0 => format!("`{name}` has no out, but a value is needed here"),
+        given => format!("{count} results are needed here, but `{name}` has outs for {given}"),
+    };
+    let error = Diagnostic::new(span, message);
+    Err(if span == *declared { error } else { error.label(*declared, "declared here") })
 }
 
 impl<'a, 'c> ResultChecker<'a, 'c> {
@@ -55,14 +71,10 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             }
             Form::Float(number) => Action::Float(ty, *number),
             Form::Constant(item) => {
-                self.used.extend(
-                    self.checker
-                        .bindings
-                        .iter()
-                        .filter(|found| matches!(found.kind, Some(Kind::Imm(..))))
-                        .map(|found| found.name.clone()),
-                );
-                Action::Int(ty, self.checker.with_guard(|guard| guard.item(item))?)
+                let number = self.checker.guard_reader().item(item)?;
+                let read = self.checker.bindings.iter().filter(|binding| number.reads(&binding.path));
+                self.used.extend(read.map(|binding| binding.name.clone()));
+                Action::Int(ty, number)
             }
             Form::Instruction(index, operands) if selects => {
                 let instruction = &target.instructions[*index];
@@ -78,6 +90,11 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             }
             Form::Sequence(steps) => {
                 let (last, earlier) = steps.split_last().expect("a sequence is not empty");
+                let is_stray = |step: &&Tree| !matches!(step.last_step().form, Form::Instruction(..));
+                let last_value = Some(last).filter(|last| !matches!(last.last_step().form, Form::Any));
+                if let Some(step) = earlier.iter().chain(last_value).find(is_stray).filter(|_| selects) {
+                    return Err(Diagnostic::new(step.span, "each step of a `Pat` is an instruction"));
+                }
                 let mut actions = earlier.iter().map(|step| Ok(self.fresh(step)?.0)).collect::<Result<Vec<_>>>()?;
                 actions.push(self.action(last, ty)?);
                 Action::Sequence(actions)
@@ -98,7 +115,13 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             _ => return Err(Diagnostic::new(span, "only the result of a `Pat` can hold instructions")),
         };
         Ok(match &tree.name {
-            Some(name) => Action::Name(self.define(name, ty, span)?, Box::new(action)),
+            Some(_) if selects && !matches!(tree.last_step().form, Form::Instruction(..)) => {
+                return Err(Diagnostic::new(span, "in the result of a `Pat`, only an instruction can be named"));
+            }
+            Some(name) => {
+                check_outs(target, tree, 1)?;
+                Action::Name(self.define(name, ty, span)?, Box::new(action))
+            }
             None => action,
         })
     }
@@ -137,15 +160,8 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
             (Some(binding), _) => (Action::Matched(binding.path.clone()), binding.ty),
             (_, Some(index)) => (Action::Named(index), self.names[index].1),
             _ => {
-                let known = self
-                    .checker
-                    .bindings
-                    .iter()
-                    .map(|binding| &*binding.name)
-                    .chain(self.names.iter().map(|known| &*known.0));
-                return Err(
-                    Diagnostic::new(tree.span, format!("`${name}` is not bound by the pattern")).suggest(name, known)
-                );
+                let matched = self.checker.bindings.iter().map(|binding| &*binding.name);
+                return Err(unbound(name, tree.span, matched.chain(self.names.iter().map(|known| &*known.0))));
             }
         };
         self.used.push(name.into());
@@ -188,6 +204,8 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
     }
 
     fn operand(&mut self, tree: &Tree, operand: &Operand) -> Result<Action<Variable>> {
+        let (action, ty) = self.fresh(tree)?;
+        check_outs(self.checker.target, tree, 1)?;
         let bound =
             tree.name.as_deref().and_then(|name| self.checker.binding(name)).map(|binding| binding.kind.clone());
         let is_constant = matches!(tree.form, Form::Int(_) | Form::Float(_) | Form::Constant(_))
@@ -204,13 +222,15 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
                 Some("a match of its own kind")
             }
             (Kind::Choice(_), _) if bound.is_none() => Some("a matched value"),
+            (kind, _) if matches!(bound, Some(Some(Kind::List(_)))) && !is_same_kind(kind) => {
+                Some("one value, not a `List`")
+            }
             _ => None,
         };
         if let Some(wanted) = wanted {
             return Err(Diagnostic::new(tree.span, format!("`${}` takes {wanted}", operand.name))
                 .label(operand.span, "declared here"));
         }
-        let (action, ty) = self.fresh(tree)?;
         let Some(mut types) = operand.kind.types() else { return Ok(action) };
         let given = self.checker.types.domain(ty).clone();
         let suits = |ty: &Type| given.class.contains(*ty) && given.set.as_ref().is_none_or(|set| set.contains(ty));

@@ -8,7 +8,7 @@ use isel_nodes::{Class, Effect, Op, Slot, Type};
 use super::tree::{Form, Tree, TypeName};
 use super::types::{Inference, Variable};
 use crate::Result;
-use crate::model::{Case, Expr, Key, Kind, Operator, Path, Target};
+use crate::model::{Case, Derivation, Expr, Key, Kind, Operator, Path, Target};
 use crate::read::Guard;
 
 pub(super) struct Binding {
@@ -17,6 +17,12 @@ pub(super) struct Binding {
     pub ty: Variable,
     pub kind: Option<Kind>,
     pub span: Span,
+}
+
+impl Binding {
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, Some(Kind::Imm(..)))
+    }
 }
 
 /// One rule while it is being checked.
@@ -33,6 +39,8 @@ pub(super) struct Checker<'a> {
     pub guards: Vec<Expr>,
     /// The numbers on both sides, which must fit their types.
     pub literals: Vec<(i64, Variable, Span)>,
+    /// The leaves that take a value and have no name to pass it on by.
+    pub nameless: Vec<Span>,
     tests: Vec<(Key, Vec<Case>)>,
     /// What the nodes' signatures alone say, which therefore needs no test.
     implied: Inference,
@@ -63,6 +71,7 @@ impl<'a> Checker<'a> {
             tests,
             implied,
             literals: vec![],
+            nameless: vec![],
             size: 0,
             is_shallow: true,
         };
@@ -99,8 +108,8 @@ impl<'a> Checker<'a> {
             Slot::U => u,
             Slot::Bool => types.concrete(Type::I1, span),
             Slot::Count => types.concrete(Type::I32, span),
-            Slot::Half => types.derived(crate::model::Derivation::Half, t, span),
-            Slot::Lane => types.derived(crate::model::Derivation::Lane, t, span),
+            Slot::Half => types.derived(Derivation::Half, t, span),
+            Slot::Lane => types.derived(Derivation::Lane, t, span),
             Slot::Address => types.fresh(Class::Int, span),
             Slot::Fixed(ty) => types.concrete(ty, span),
         };
@@ -184,13 +193,19 @@ impl<'a> Checker<'a> {
             }
             Form::Float(number) => self.guards.push(Expr::IsFloat(path.clone(), *number)),
             Form::Leaf(Kind::Imm(_, Some((guard, span)))) => {
-                let names = |name: &str| (name == "imm").then(|| (path.clone(), true));
-                self.guards.push(Guard::on_match(self.records, self.target, &names).read(guard, *span)?);
+                self.guards.push(Guard::on_constant(self.records, self.target, path.clone()).read(guard, *span)?);
             }
+            Form::Leaf(Kind::List(_)) if path.len() != 1 => {
+                return Err(Diagnostic::new(tree.span, "a `List` takes only operands of the root"));
+            }
+            Form::Leaf(_) if tree.name.is_none() => self.nameless.push(tree.span),
             _ => {}
         }
         let Some(name) = &tree.name else { return Ok(()) };
         match self.binding(name).map(|earlier| (earlier.path.clone(), earlier.ty)) {
+            Some((earlier, _)) if path.starts_with(&earlier) => {
+                return Err(Diagnostic::new(tree.span, format!("`${name}` cannot be its own operand")));
+            }
             Some((earlier, earlier_type)) => {
                 self.guards.push(Expr::SameValue(earlier, path));
                 self.types.unify(earlier_type, ty)?;
@@ -232,20 +247,19 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub fn with_guard<T>(&self, read: impl FnOnce(Guard) -> T) -> T {
-        let names = |name: &str| {
-            self.binding(name).map(|found| (found.path.clone(), matches!(found.kind, Some(Kind::Imm(..)))))
-        };
-        read(Guard::on_match(self.records, self.target, &names))
+    pub fn guard_reader(&self) -> Guard<'_> {
+        let names = self.bindings.iter().map(|own| (&*own.name, own.path.clone(), own.is_constant()));
+        Guard::on_match(self.records, self.target, names.collect())
     }
 
-    pub fn guard(&mut self, guard: &Value, span: Span) -> Result<()> {
-        let guard = self.with_guard(|reader| reader.read(guard, span))?;
+    /// Adds the rule's `When`.
+    pub fn guard(&mut self, guard: &Value, span: Span) -> Result<Expr> {
+        let guard = self.guard_reader().read(guard, span)?;
         if !self.selects && guard.depends_on_uses() {
             return Err(Diagnostic::new(span, "uses are counted only for selection, so this rule cannot ask for them"));
         }
-        self.guards.push(guard);
-        Ok(())
+        self.guards.push(guard.clone());
+        Ok(guard)
     }
 
     /// Types with which the pattern matches, and for each whether it is the only one.
@@ -302,40 +316,4 @@ impl<'a> Checker<'a> {
         }
         tests
     }
-}
-
-/// The pattern with its commutative nodes in every order that can match. Constants are always on the right.
-pub(super) fn commutations(tree: &Tree, is_repeated: &impl Fn(&Tree) -> bool) -> Vec<Tree> {
-    let with = |form| Tree { form, name: tree.name.clone(), types: tree.types.clone(), span: tree.span };
-    let (operator, operands) = match &tree.form {
-        Form::Address(inner) => {
-            return commutations(inner, is_repeated)
-                .into_iter()
-                .map(|inner| with(Form::Address(Box::new(inner))))
-                .collect();
-        }
-        Form::Node(operator, operands) => (*operator, operands),
-        _ => return vec![tree.clone()],
-    };
-    let mut lists = operands.iter().fold(vec![vec![]], |lists: Vec<Vec<Tree>>, operand| {
-        let variants = commutations(operand, is_repeated);
-        lists
-            .iter()
-            .flat_map(|list| variants.iter().map(|variant| [&list[..], std::slice::from_ref(variant)].concat()))
-            .collect()
-    });
-    if matches!(operator, Operator::Op(op) if op.info().commutative) {
-        let is_plain = |tree: &Tree| {
-            matches!(tree.form, Form::Any | Form::Leaf(Kind::Register(_) | Kind::RegOrImm(_))) && !is_repeated(tree)
-        };
-        let mut swapped = lists.clone();
-        swapped.iter_mut().for_each(|list| list.swap(0, 1));
-        match (&operands[0], &operands[1]) {
-            (_, right) if right.is_constant() => {}
-            (left, _) if left.is_constant() => lists = swapped,
-            (left, right) if is_plain(left) && is_plain(right) || left.name.is_some() && left.name == right.name => {}
-            _ => lists.extend(swapped),
-        }
-    }
-    lists.into_iter().map(|operands| with(Form::Node(operator, operands))).collect()
 }

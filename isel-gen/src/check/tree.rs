@@ -7,7 +7,7 @@ use isel_nodes::{Class, Op, Type};
 
 use crate::Result;
 use crate::model::{Derivation, Kind, Operator, Target};
-use crate::read::{Fields, as_def, expected, value_type};
+use crate::read::{Fields, as_def, expected, takes, value_type};
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
@@ -56,6 +56,22 @@ impl Tree {
         Tree { name: Some(name.into()), ..Tree::new(Form::Any, span) }
     }
 
+    /// The part that gives the value: the last step of a sequence, or else the whole.
+    pub fn last_step(&self) -> &Tree {
+        if let Form::Sequence(steps) = &self.form { steps.last().map_or(self, Tree::last_step) } else { self }
+    }
+
+    fn size(&self) -> usize {
+        let all = |trees: &[Tree]| trees.iter().map(Tree::size).sum::<usize>();
+        1 + match &self.form {
+            Form::Node(_, parts) | Form::Sequence(parts) | Form::Instruction(_, parts) | Form::Mode(_, parts) => {
+                all(parts)
+            }
+            Form::Loop(first, next, again) => all(first) + all(next) + again.size(),
+            _ => 0,
+        }
+    }
+
     pub fn is_constant(&self) -> bool {
         matches!(self.form, Form::Int(_) | Form::Float(_) | Form::Leaf(Kind::Imm(..)))
     }
@@ -71,12 +87,16 @@ impl Tree {
     }
 }
 
-pub(super) struct TreeReader<'a> {
-    pub records: &'a Records,
-    pub target: &'a Target,
-    pub is_result: bool,
+struct TreeReader<'a> {
+    records: &'a Records,
+    target: &'a Target,
+    is_result: bool,
+    /// The place of the whole.
+    span: Span,
+    /// How many parts it has so far, with fragments expanded.
+    size: Cell<usize>,
     /// Tells the names of one use of a fragment from those of another.
-    pub fragments: Cell<usize>,
+    fragments: Cell<usize>,
 }
 
 /// What the names mean inside a fragment.
@@ -88,10 +108,23 @@ struct Scope {
 }
 
 const MAX_FRAGMENT_DEPTH: usize = 32;
+const MAX_PARTS: usize = 2_000;
+
+pub(super) fn read(records: &Records, target: &Target, (value, span): (&Value, Span), is_result: bool) -> Result<Tree> {
+    let reader = TreeReader { records, target, is_result, span, size: Cell::new(0), fragments: Cell::new(0) };
+    reader.item(&DagItem { value: value.clone(), name: None, span }, &Scope::default())
+}
 
 impl TreeReader<'_> {
-    pub fn read(&self, value: &Value, span: Span) -> Result<Tree> {
-        self.item(&DagItem { value: value.clone(), name: None, span }, &Scope::default())
+    fn grow(&self, parts: usize) -> Result<()> {
+        self.size.update(|size| size + parts);
+        if self.size.get() > MAX_PARTS {
+            return Err(Diagnostic::new(
+                self.span,
+                format!("with its fragments, this has more than {MAX_PARTS} parts"),
+            ));
+        }
+        Ok(())
     }
 
     fn items(&self, items: &[DagItem], scope: &Scope) -> Result<Vec<Tree>> {
@@ -101,8 +134,9 @@ impl TreeReader<'_> {
     fn item(&self, item: &DagItem, scope: &Scope) -> Result<Tree> {
         let span = item.span;
         if let Some((_, argument)) = scope.parameters.iter().find(|(name, _)| Some(&**name) == item.name.as_deref()) {
-            return Ok(argument.clone());
+            return self.grow(argument.size()).map(|()| argument.clone());
         }
+        self.grow(1)?;
         let tree = match &item.value {
             Value::Unset if item.name.is_some() => Tree::new(Form::Any, span),
             Value::Dag(dag) => self.dag(dag, scope)?,
@@ -117,11 +151,7 @@ impl TreeReader<'_> {
                 }
             }
         };
-        match (&item.name, &tree.name) {
-            (Some(_), Some(_)) => Err(Diagnostic::new(span, "this value already has a name")),
-            (Some(name), None) => Ok(Tree { name: Some(format!("{name}{}", scope.suffix)), ..tree }),
-            _ => Ok(tree),
-        }
+        named(tree, item, scope)
     }
 
     fn type_name(&self, def: Def) -> Result<Option<TypeName>> {
@@ -147,19 +177,18 @@ impl TreeReader<'_> {
         let DagItem { value, span, .. } = &dag.operator;
         let def =
             as_def(self.records, value).ok_or_else(|| expected(self.records, "a node or a type", value, *span))?;
-        self.apply(def, &dag.arguments, *span, scope)
+        named(self.apply(def, &dag.arguments, *span, scope)?, &dag.operator, scope)
     }
 
     fn apply(&self, def: Def, arguments: &[DagItem], span: Span, scope: &Scope) -> Result<Tree> {
         let (name, target) = (def.name(), self.target);
         let operands = || self.items(arguments, scope);
         let counted = |wanted: usize, declared: Span| {
-            let message = format!("`{name}` takes {wanted} operands, not {}", arguments.len());
             if arguments.len() == wanted {
-                operands()
-            } else {
-                Err(Diagnostic::new(span, message).label(declared, "declared here"))
+                return operands();
             }
+            let message = format!("`{name}` {}", takes(wanted, arguments.len()));
+            Err(Diagnostic::new(span, message).label(declared, "declared here"))
         };
         let form = match (name, arguments) {
             (_, [inner]) if let Some(ty) = self.type_name(def)? => {
@@ -186,6 +215,9 @@ impl TreeReader<'_> {
                     self.items(&next.arguments, scope)?,
                     Box::new(self.item(again, scope)?),
                 )
+            }
+            _ if def.is("TypeName") || matches!(name, "value" | "constant") => {
+                return Err(Diagnostic::new(span, format!("`{name}` {}", takes(1, arguments.len()))));
             }
             _ if def.is("Fragment") => {
                 return self.fragment(def, counted(def.dag("Ins")?.arguments.len(), def.span())?, span, scope);
@@ -243,5 +275,14 @@ impl TreeReader<'_> {
         } else {
             Tree::new(Form::Sequence(steps.into_iter().chain([body]).collect()), span)
         })
+    }
+}
+
+/// Gives the tree the name that `item` has, if any.
+fn named(tree: Tree, item: &DagItem, scope: &Scope) -> Result<Tree> {
+    match (&item.name, &tree.name) {
+        (Some(_), Some(_)) => Err(Diagnostic::new(item.span, "this value already has a name")),
+        (Some(name), None) => Ok(Tree { name: Some(format!("{name}{}", scope.suffix)), ..tree }),
+        _ => Ok(tree),
     }
 }

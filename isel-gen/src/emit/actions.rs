@@ -1,8 +1,8 @@
 //! The function that carries out a rule.
 
-use isel_nodes::{Op, Type};
+use isel_nodes::Op;
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::expressions::{concrete, float, op, ty, value};
 use super::{Emitter, identifier, number};
@@ -76,7 +76,7 @@ impl Body<'_> {
     fn build(&mut self, action: &Action<TypeExpr>) -> TokenStream {
         let call = match action {
             Action::Matched(path) => return value(path),
-            Action::Named(name) => return [named(*name)].into_iter().map(proc_macro2::TokenTree::from).collect(),
+            Action::Named(name) => return named(*name).into_token_stream(),
             Action::Name(name, inner) => {
                 let (name, inner) = (named(*name), self.build(inner));
                 self.statements.push(quote!(let #name = #inner;));
@@ -158,7 +158,8 @@ impl Body<'_> {
                 let source = value(path);
                 self.statements.push(quote!(cx.forward(#source);));
             }
-            _ => self.statements.push(quote!(compile_error!("the result of this pattern is not an instruction");)),
+            Action::Name(_, inner) => return self.select(inner),
+            _ => unreachable!("the result of a selection is checked to end with an instruction or a matched value"),
         }
         quote!()
     }
@@ -213,15 +214,7 @@ impl Body<'_> {
         let (emitter, target) = (self.emitter, self.emitter.target);
         let instruction = &target.instructions[index];
         let ins = self.operands(operands, &instruction.ins);
-        let results = match self.rule.root {
-            Some(Operator::Intrinsic(root)) if is_last => target.intrinsics[root].results.len(),
-            Some(Operator::Op(root)) if is_last => root
-                .info()
-                .signature
-                .is_some_and(|signature| signature.result != isel_nodes::Slot::Fixed(Type::VOID))
-                .into(),
-            _ => 0,
-        };
+        let results = self.rule.root.filter(|_| is_last).map_or(0, |root| target.result_count(root));
         let mut outs = vec![];
         for (position, out) in instruction.outs.iter().enumerate() {
             let (class, nth) = (target.class_of_kind(&out.kind).map(number), number(position));

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Emitter, hex, identifier, number};
-use crate::model::{Derivation, Expr, Hook, TypeExpr};
+use crate::model::{Attribute, Derivation, Expr, Hook, TypeExpr};
 
 pub(super) fn op(op: Op) -> TokenStream {
     let name = format_ident!("{}", format!("{op:?}"));
@@ -110,8 +110,8 @@ impl Emitter<'_> {
                 let mask = hex(*mask);
                 quote!(cx.has(#mask))
             }
-            Expr::Flag(name, path) => {
-                let (name, node) = (identifier(name), node(path));
+            Expr::Flag(flag, path) => {
+                let (name, node) = (identifier(&flag.spelling().to_uppercase()), node(path));
                 quote!(#node.flags.contains(Flags::#name))
             }
             Expr::Not(inner) => {
@@ -219,9 +219,9 @@ impl Emitter<'_> {
                 let name = identifier(&name.to_snake_case());
                 quote!(self.#name)
             }
-            Expr::Attribute(name, path) => {
-                let (node, field) = (node(path), identifier(name));
-                if name == "lane" { quote!(#node.data) } else { quote!((#node.access().#field as u64)) }
+            Expr::Attribute(attribute, path) => {
+                let (node, field) = (node(path), identifier(&attribute.name()));
+                if *attribute == Attribute::Lane { quote!(#node.data) } else { quote!((#node.access().#field as u64)) }
             }
             Expr::Immediate(path) => {
                 let node = node(path);

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::expressions::{concrete, node, op};
 use super::{Emitter, identifier, number};
@@ -75,8 +75,7 @@ impl Emitter<'_> {
             }
         }
         for (row, rule) in self.rules.iter().enumerate().filter(|&(row, _)| matchers.is_reached[row]) {
-            let code =
-                if matches!(rule.stage, Stage::Select | Stage::Address(_)) { &mut select } else { &mut legalise };
+            let code = if rule.stage.selects() { &mut select } else { &mut legalise };
             code.extend(self.rule_function(rule_name(row), row));
         }
         select.extend((0..self.target.modifiers.len()).map(|modifier| self.modifier(modifier)));
@@ -109,7 +108,6 @@ impl Emitter<'_> {
             code.extend(if self.rules[row].guards.is_empty() { action } else { quote!(if #(#guards)&&* { #action }) });
         }
         let Some(switch) = &decision.switch else { return code };
-        let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = &switch.key;
         let field = match switch.key {
             Key::Op(_) => quote!(op),
             Key::Intrinsic(_) => quote!(data),
@@ -119,12 +117,12 @@ impl Emitter<'_> {
             let patterns = cases.iter().map(|case| match *case {
                 Case::Op(operation) => op(operation),
                 Case::Type(ty) => concrete(ty),
-                Case::Intrinsic(index) => [number(index)].into_iter().map(proc_macro2::TokenTree::from).collect(),
+                Case::Intrinsic(index) => number(index).into_token_stream(),
             });
             let body = self.decision(next, success);
             quote!(#(#patterns)|* => { #body })
         });
-        let (node, otherwise) = (node(path), self.decision(&switch.otherwise, success));
+        let (node, otherwise) = (node(switch.key.path()), self.decision(&switch.otherwise, success));
         quote!(#code match #node.#field { #(#arms)* _ => { #otherwise } })
     }
 

@@ -148,8 +148,7 @@ impl Emitter<'_> {
             quote!((#name, Settings { #(#fields: #values),* }))
         });
         let chips = quote!(pub static CHIPS: &[(&str, Settings)] = &[#(#chips),*];);
-        let named =
-            self.target.features.iter().enumerate().filter(|(_, feature)| !feature.name.starts_with("anonymous_"));
+        let named = self.target.features.iter().enumerate().filter(|(_, feature)| !feature.is_anonymous);
         let masks = named.map(|(index, feature)| {
             let (name, bit) = (identifier(&feature.name.to_shouty_snake_case()), number(index));
             quote!(pub const #name: super::Features = 1 << #bit;)

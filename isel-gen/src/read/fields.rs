@@ -8,6 +8,11 @@ pub(crate) fn expected(records: &Records, wanted: &str, found: &Value, span: Spa
     Diagnostic::new(span, format!("expected {wanted}, found `{}`", records.show(found)))
 }
 
+/// Follows the name of something that is given the wrong number of operands.
+pub(crate) fn takes(wanted: usize, given: usize) -> String {
+    format!("takes {wanted} operand{}, not {given}", if wanted == 1 { "" } else { "s" })
+}
+
 pub(crate) fn as_def<'a>(records: &'a Records, value: &Value) -> Option<Def<'a>> {
     if let Value::Record(id) = value { Some(records.get(*id)) } else { None }
 }

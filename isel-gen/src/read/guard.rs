@@ -1,20 +1,24 @@
 //! Guards and computed immediates: nodes over what a match knows.
 
 use isel_dsl::{DagItem, Def, Diagnostic, Records, Span, Value};
-use isel_nodes::Op;
+use isel_nodes::{Flags, Op};
 
-use super::{Fields, as_def, expected, hook};
+use super::{Fields, as_def, expected, hook, takes};
 use crate::Result;
-use crate::model::{Expr, Path, Target};
+use crate::model::{Attribute, Expr, Path, Target};
 
 /// A value that a pattern has named, and whether it is a constant.
-type Binding<'a> = &'a dyn Fn(&str) -> Option<(Path, bool)>;
+pub(crate) type Named<'a> = (&'a str, Path, bool);
 
 pub(crate) struct Guard<'a> {
     records: &'a Records,
     target: &'a Target,
     /// `None` where there is no node to ask about.
-    names: Option<Binding<'a>>,
+    names: Option<Vec<Named<'a>>>,
+}
+
+pub(crate) fn unbound<'a>(name: &str, span: Span, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    Diagnostic::new(span, format!("`${name}` is not bound by the pattern")).suggest(name, known)
 }
 
 impl<'a> Guard<'a> {
@@ -23,11 +27,16 @@ impl<'a> Guard<'a> {
     }
 
     pub fn on_root(records: &'a Records, target: &'a Target) -> Guard<'a> {
-        Guard::on_match(records, target, &|_| None)
+        Guard::on_match(records, target, vec![])
     }
 
-    pub fn on_match(records: &'a Records, target: &'a Target, names: Binding<'a>) -> Guard<'a> {
+    pub fn on_match(records: &'a Records, target: &'a Target, names: Vec<Named<'a>>) -> Guard<'a> {
         Guard { records, target, names: Some(names) }
+    }
+
+    /// For the condition of an `Imm` that stands at `path`.
+    pub fn on_constant(records: &'a Records, target: &'a Target, path: Path) -> Guard<'a> {
+        Guard::on_match(records, target, vec![("imm", path, true)])
     }
 
     pub fn read(&self, value: &Value, span: Span) -> Result<Expr> {
@@ -52,8 +61,9 @@ impl<'a> Guard<'a> {
 
     fn named(&self, item: &DagItem) -> Result<(Path, bool)> {
         let name = item.name.as_deref().ok_or_else(|| expected(self.records, "a `$` name", &item.value, item.span))?;
-        let found = self.names.and_then(|names| names(name));
-        found.ok_or_else(|| Diagnostic::new(item.span, format!("`${name}` is not bound by the pattern")))
+        let names = || self.names.iter().flatten();
+        let found = names().find(|known| known.0 == name).map(|known| (known.1.clone(), known.2));
+        found.ok_or_else(|| unbound(name, item.span, names().map(|known| known.0)))
     }
 
     fn constant(&self, item: &DagItem) -> Result<Path> {
@@ -65,12 +75,12 @@ impl<'a> Guard<'a> {
 
     fn apply(&self, def: Def, arguments: &[DagItem], span: Span) -> Result<Expr> {
         let name = def.name();
-        let fail = |message: &str| Err(Diagnostic::new(span, format!("`{name}` {message}")));
+        let error = |message: &str| Diagnostic::new(span, format!("`{name}` {message}"));
         let subject = || match arguments {
-            _ if self.names.is_none() => fail("cannot be part of a feature, which sees only settings"),
+            _ if self.names.is_none() => Err(error("cannot be part of a feature, which sees only settings")),
             [] => Ok(Path::new()),
             [item] => self.named(item).map(|(path, _)| path),
-            _ => fail("takes one name, or none for the root"),
+            _ => Err(error("takes one name, or none for the root")),
         };
         Ok(match (name, arguments) {
             ("not", [operand]) => Expr::Not(Box::new(self.item(operand)?)),
@@ -81,19 +91,21 @@ impl<'a> Guard<'a> {
                 Expr::Hook(hook, rest.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
             }
             ("width", _) => Expr::Width(subject()?),
+            ("one_use", [_]) if subject()?.is_empty() => return Err(error("asks about an operand, not the root")),
             ("one_use", [_]) => Expr::OneUse(subject()?),
+            ("not" | "value" | "signed" | "one_use", _) => return Err(error(&takes(1, arguments.len()))),
             _ if let Some(scope) = self.target.index("Scope", def) => Expr::Int(scope as i64),
-            _ if def.is("Flag") => Expr::Flag(name.to_uppercase(), subject()?),
-            _ if def.is("Attribute") => Expr::Attribute(name.into(), subject()?),
-            _ if def.is("Setting") && self.names.is_none() => Expr::Setting(name.into()),
-            _ if def.is("Setting") => {
-                return fail("is a setting, which only a `Feature` can test").map(Expr::Immediate);
+            _ if let Some(flag) = flag(def) => Expr::Flag(flag, subject()?),
+            _ if let Some(attribute) = def.is("Attribute").then(|| Attribute::from_name(name)).flatten() => {
+                Expr::Attribute(attribute, subject()?)
             }
+            _ if def.is("Setting") && self.names.is_none() => Expr::Setting(name.into()),
+            _ if def.is("Setting") => return Err(error("is a setting, which only a `Feature` can test")),
             // An instance such as `Sm<80>` is created after the feature that names it.
             _ if def.is("Feature") && def.is_anonymous() && self.names.is_none() => {
                 self.read(def.typed("Condition", "a condition", Some)?.0, span)?
             }
-            _ if let Some(index) = self.target.index("Feature", def) => match self.names {
+            _ if let Some(index) = self.target.index("Feature", def) => match &self.names {
                 Some(_) => Expr::Features(1 << index),
                 None => self.target.features[index].condition.clone(),
             },
@@ -103,14 +115,18 @@ impl<'a> Guard<'a> {
                     .copied()
                     .find(|op| op.name() == name && (*op == Op::Select || (Op::Add..=Op::SetSge).contains(op)));
                 let Some((op, signature)) = op.and_then(|op| Some((op, op.info().signature?))) else {
-                    return fail("cannot be part of a guard").map(Expr::Immediate);
+                    return Err(error("cannot be part of a guard"));
                 };
                 let wanted = signature.operands.len();
                 if arguments.len() != wanted && !(op.is_associative() && arguments.len() > wanted) {
-                    return fail(&format!("takes {wanted} operands, not {}", arguments.len())).map(Expr::Immediate);
+                    return Err(error(&takes(wanted, arguments.len())));
                 }
                 Expr::Op(op, arguments.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
             }
         })
     }
+}
+
+pub(super) fn flag(def: Def) -> Option<Flags> {
+    def.is("Flag").then(|| Flags::from_name(&def.name().to_uppercase())).flatten()
 }

@@ -7,6 +7,8 @@ use syn::parse::Parser;
 use crate::Result;
 use crate::model::Hook;
 
+const UNREADABLE: &str = "a bracket or a quote has no partner, or a character is out of place";
+
 /// The name that the Rust has for each of `arguments` is that of the dag, without its `$`.
 pub(super) fn read(code: &DagItem, arguments: &[DagItem], is_test: bool) -> Result<Hook> {
     let Value::String(text) = &code.value else {
@@ -21,7 +23,7 @@ pub(super) fn read(code: &DagItem, arguments: &[DagItem], is_test: bool) -> Resu
     let is_literal = code.span.range().len() == text.len() + "[{}]".len();
     let span =
         if is_literal { Span { start: code.span.start + 2, end: code.span.end - 2, ..code.span } } else { code.span };
-    let statements = text.parse::<TokenStream>().map_err(syn::Error::from);
+    let statements = text.parse::<TokenStream>().map_err(|cause| syn::Error::new(cause.span(), UNREADABLE));
     if let Err(cause) = statements.and_then(|tokens| syn::Block::parse_within.parse2(tokens)) {
         let range = Some(cause.span().byte_range()).filter(|range| range.end > 0);
         let range = range.unwrap_or(text.trim_end().len()..text.trim_end().len());

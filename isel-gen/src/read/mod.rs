@@ -4,18 +4,23 @@ mod encoding;
 mod fields;
 mod guard;
 mod hook;
+mod intrinsics;
 mod lookups;
+mod names;
 mod operands;
 mod template;
 
 use isel_dsl::{DagItem, Def, Diagnostic, Diagnostics, Records};
-use isel_nodes::{Effect, Flags, Op, Type};
+use isel_nodes::{Op, Type};
 
 use crate::Result;
 use crate::model::*;
-pub(crate) use fields::{Fields, as_def, expected};
-pub(crate) use guard::Guard;
+pub(crate) use fields::{Fields, as_def, expected, takes};
+pub(crate) use guard::{Guard, unbound};
 pub(crate) use operands::value_type;
+
+/// The back end numbers them in 16 bits, and keeps the highest numbers for itself.
+const MAX_TEMPLATES: usize = 65_000;
 
 pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnostics> {
     let mut reader = Reader { records, target: Target::default(), errors: Diagnostics::default() };
@@ -33,6 +38,7 @@ pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnosti
     reader.all("Lacks", |_, def| gap(def), |target| &mut target.gaps);
     reader.all("Lookup", Target::lookup, |target| &mut target.lookups);
     reader.all("Export", |_, def| lookups::exported(def), |target| &mut target.exports);
+    names::check(records, &mut reader.errors);
     if reader.errors.is_empty() { Ok(reader.target) } else { Err(reader.errors) }
 }
 
@@ -132,9 +138,9 @@ impl Target {
         }
         let (condition, span) = def.typed("Condition", "a condition", Some)?;
         let condition = Guard::on_settings(def.records, self).read(condition, span)?;
-        let grants =
-            def.records("Grants")?.into_iter().filter_map(|flag| Flags::from_name(&flag.name().to_uppercase()));
-        Ok(Feature { name: def.name().into(), text: def.string("Text")?, condition, grants: grants.collect() })
+        let grants = def.records("Grants")?.into_iter().filter_map(guard::flag).collect();
+        let (name, is_anonymous) = (def.name().into(), def.is_anonymous());
+        Ok(Feature { name, is_anonymous, text: def.string("Text")?, condition, grants })
     }
 
     fn modifier(&self, def: Def) -> Result<Modifier> {
@@ -167,6 +173,11 @@ impl Target {
     }
 
     fn instruction(&self, def: Def) -> Result<Instruction> {
+        let cases: usize = self.modifiers.iter().map(|modifier| modifier.cases.len()).sum();
+        if self.instructions.len() + self.modes.len() + cases >= MAX_TEMPLATES {
+            let message = format!("a target has at most {MAX_TEMPLATES} instructions, modes and cases of modifiers");
+            return Err(Diagnostic::new(def.span(), message));
+        }
         let (outs, ins) = (self.operands(def, "Outs")?, self.operands(def, "Ins")?);
         if let Some(out) = outs.iter().find(|out| !matches!(out.kind.element(), Kind::Register(_))) {
             return Err(Diagnostic::new(out.span, "a result must be a register"));
@@ -180,82 +191,5 @@ impl Target {
         let (record, span) = (def.id, def.span());
         let instruction = Instruction { record, name, span, outs, ins, modifiers, template, features, encoding: None };
         Ok(Instruction { encoding: self.encoding(def, &instruction)?, ..instruction })
-    }
-
-    fn intrinsic(&self, def: Def) -> Result<Intrinsic> {
-        let (outs, ins) = (self.operands(def, "Outs")?, self.operands(def, "Ins")?);
-        let types = |operands: &[Operand]| operands.iter().map(Operand::declared_type).collect::<Result<Vec<_>>>();
-        let is_constant = |(operand, _): &(&Operand, u32)| matches!(operand.kind, Kind::Imm(..));
-        let constants = ins.iter().zip(0..u64::BITS).filter(is_constant).fold(0, |mask, (_, index)| mask | 1 << index);
-        let effect = match def.record("Effect")?.name() {
-            "pure" => Effect::Pure,
-            "reads" => Effect::Reads,
-            "writes" => Effect::Writes,
-            _ => Effect::Convergent,
-        };
-        let is_tabular = |operand: &Operand| !matches!(operand.kind, Kind::List(_) | Kind::Mode(_));
-        let fits_a_table = |&index: &usize| {
-            self.instructions[index].modifiers.iter().all(|&modifier| self.modifiers[modifier].is_total())
-                && ins.iter().all(is_tabular)
-        };
-        let (name, direct) = (def.string("Name")?, self.index("Inst", def).filter(fits_a_table));
-        let chooses = |index: usize| template::choices(&self.instructions[index].template).next().is_some();
-        let needs_a_table = self
-            .index("Inst", def)
-            .is_some_and(|index| chooses(index) || outs.iter().chain(&ins).any(|operand| operand.lanes > 0));
-        if needs_a_table && direct.is_none() {
-            let message =
-                "an instruction with `Lanes` or a choice has no `List`, single address mode or partial modifier";
-            return Err(Diagnostic::new(def.span(), message));
-        }
-        let guards = direct.map_or(Ok(vec![]), |index| self.constant_guards(def, &self.instructions[index]))?;
-        let (results, operands) = (types(&outs)?, types(&ins)?);
-        let same_name = self.intrinsics.iter().rev().take_while(|other| other.name == name && !name.is_empty());
-        if let Some(other) = same_name.into_iter().find(|other| other.results == results && other.operands == operands)
-        {
-            return Err(
-                Diagnostic::new(def.span(), format!("`llvm.{name}` is declared twice")).label(other.span, "also here")
-            );
-        }
-        Ok(Intrinsic {
-            record: def.id,
-            record_name: def.name().into(),
-            name,
-            span: def.span(),
-            results,
-            operands,
-            constants,
-            effect,
-            direct,
-            guards,
-        })
-    }
-
-    /// What an intrinsic that is one instruction asks of its constants.
-    fn constant_guards(&self, def: Def, instruction: &Instruction) -> Result<Vec<Expr>> {
-        let (ins, mut guards) = (&instruction.ins, vec![]);
-        for (position, count) in template::choices(&instruction.template) {
-            let index = position - instruction.outs.len();
-            if count < 2 || !matches!(ins[index].kind, Kind::Imm(Some(Type::I1), _)) {
-                guards.push(Expr::Op(Op::SetUlt, vec![Expr::Immediate(vec![index]), Expr::Int(count as i64)]));
-            }
-        }
-        for (index, operand) in ins.iter().enumerate() {
-            if let Kind::Imm(_, Some((guard, span))) = &operand.kind {
-                let names = |name: &str| (name == "imm").then(|| (vec![index], true));
-                guards.push(Guard::on_match(def.records, self, &names).read(guard, *span)?);
-            }
-        }
-        if let Some((guard, span)) = def.optional("Guard") {
-            let names = |name: &str| {
-                let index = ins.iter().position(|operand| operand.name == name)?;
-                Some((vec![index], matches!(ins[index].kind, Kind::Imm(..))))
-            };
-            guards.push(Guard::on_match(def.records, self, &names).read(guard, span)?);
-        }
-        if guards.iter().any(Expr::depends_on_uses) {
-            return Err(Diagnostic::new(def.span(), "whether an intrinsic is legal cannot depend on its uses"));
-        }
-        Ok(guards)
     }
 }

@@ -1,5 +1,7 @@
 //! Operand lists and the kinds of operands.
 
+use std::ops::RangeInclusive;
+
 use isel_dsl::{Def, Diagnostic, Span};
 use isel_nodes::Type;
 
@@ -46,7 +48,11 @@ impl Operand {
 impl Target {
     pub(crate) fn operands(&self, def: Def, field: &str) -> Result<Vec<Operand>> {
         let mut operands: Vec<Operand> = vec![];
-        for item in &def.dag(field)?.arguments {
+        let dag = def.dag(field)?;
+        if field == "Ins" && as_def(def.records, &dag.operator.value).is_some_and(|keyword| keyword.name() == "outs") {
+            return Err(Diagnostic::new(dag.operator.span, "these are the `ins`, which come after the `outs`"));
+        }
+        for item in &dag.arguments {
             let kind = as_def(def.records, &item.value);
             let kind = kind.ok_or_else(|| expected(def.records, "the kind of an operand", &item.value, item.span))?;
             let name = item.name.as_deref().unwrap_or_default().to_owned();
@@ -55,13 +61,20 @@ impl Target {
             } else if operands.last().is_some_and(|last| matches!(last.kind, Kind::List(_))) {
                 return Err(Diagnostic::new(item.span, "nothing can follow a `List`"));
             }
-            let space = kind.is("Pointer").then(|| kind.int("Space")).transpose()?.map(|space| space as u32);
-            let lanes = if kind.is("Lanes") { kind.int("Count")? as u32 } else { 0 };
+            let within = |field: &str, range: RangeInclusive<u32>| {
+                let number = kind.int(field)?;
+                let message = || format!("{number} is not among {} to {}", range.start(), range.end());
+                u32::try_from(number)
+                    .ok()
+                    .filter(|number| range.contains(number))
+                    .ok_or_else(|| Diagnostic::new(item.span, message()))
+            };
+            let space = kind.is("Pointer").then(|| within("Space", 0..=Type::MAX_ADDRESS_SPACE)).transpose()?;
+            let lanes = if kind.is("Lanes") { within("Count", 1..=Type::MAX_LANES)? } else { 0 };
             let kind = self.kind(kind, item.span)?;
-            let names = |name: &str| (name == "imm").then(|| (vec![0], true));
             let condition = match &kind {
                 Kind::Imm(_, Some((guard, span))) => {
-                    Some(Guard::on_match(def.records, self, &names).read(guard, *span)?)
+                    Some(Guard::on_constant(def.records, self, vec![0]).read(guard, *span)?)
                 }
                 _ => None,
             };

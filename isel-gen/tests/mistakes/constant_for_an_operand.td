@@ -1,7 +1,7 @@
 include "machine.td"
 def Small : Imm<i32, (setult $imm, 16)>;
 def ADDI : Inst<(outs i32:$d), (ins i32:$a, Small:$n), "addi $d, $a, $n", (add $a, $n)>;
-def : Pat<(sub i32:$a, -16), (ADDI $a, 16)>;
+def : Pat<(add i32:$a, 16), (ADDI $a, 16)>;
 def PEEK : Inst<(outs i32:$d), (ins i32:$a, Small:$n), "peek $d, $a, $n">;
 def : Pat<(i32 (load (add i32:$a, imm:$n))), (PEEK $a, $n)>, When<(setule $n, 16)>;
 def LI : Inst<(outs i32:$d), (ins Small:$n), "li $d, $n", (copy $n)> {
@@ -17,8 +17,8 @@ error: `$n` gets 16, which does not meet its condition
   |
 3 | def ADDI : Inst<(outs i32:$d), (ins i32:$a, Small:$n), "addi $d, $a, $n", (add $a, $n)>;
   |                                             -------- declared here
-4 | def : Pat<(sub i32:$a, -16), (ADDI $a, 16)>;
-  | ^^^ as `(sub i32, imm)`
+4 | def : Pat<(add i32:$a, 16), (ADDI $a, 16)>;
+  | ^^^ as `(add i32, imm)`
 
 error: for $n = 16 `$n` gets 16, which does not meet its condition
  --> tests/mistakes/constant_for_an_operand.td:6:1

@@ -15,12 +15,7 @@ pub(super) fn all(described: &Described) -> (Value, Vec<Value>) {
     let mut chips: Vec<(&str, u128)> =
         model.target.chips.iter().map(|chip| (&*chip.name, model.features_of(chip))).collect();
     chips.extend(chips.is_empty().then_some(("", 0)));
-    let guards = model
-        .rules
-        .iter()
-        .filter(|rule| matches!(rule.root, Some(isel_gen::model::Operator::Op(_))))
-        .flat_map(|rule| &rule.guards);
-    let (tested, mut sets) = (guards.fold(0, |all, guard| all | guard.features(&model.target)), vec![]);
+    let (tested, mut sets) = (model.tested_features(), vec![]);
     let chip = |(name, own): (&str, u128)| {
         sets.extend((!sets.contains(&(own & tested))).then_some(own & tested));
         json!({ "name": name, "features": features(own), "matrix": sets.iter().position(|&set| set == own & tested) })

@@ -13,9 +13,10 @@ use crate::described::members;
 /// The name and the text of each file. The matrix starts at `chip`.
 pub fn files(described: &Described, chip: Option<&str>) -> Result<[(&'static str, String); 4], String> {
     let target = &described.model.target;
-    if let Some(chip) = chip.filter(|&wanted| target.chips.iter().all(|own| own.name != wanted)) {
-        let known: Vec<&str> = target.chips.iter().map(|own| own.name.as_str()).collect();
-        return Err(format!("the description has no chip `{chip}`; it has: {}", known.join(", ")));
+    if let Some(chip) = chip.filter(|&wanted| described.chips().all(|own| own != wanted)) {
+        let known = Vec::from_iter(described.chips()).join(", ");
+        let known = if known.is_empty() { "none" } else { &known };
+        return Err(format!("the description has no chip `{chip}`; it has {known}"));
     }
     let files = described
         .sources

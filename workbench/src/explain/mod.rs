@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use isel_backend::ir::{Node, Value};
 use isel_backend::nodes::{Op, Type};
 use isel_backend::trace::{Selection, Trace, Traces};
-use isel_gen::model::Key;
+use isel_gen::model::{Case, Key};
 
 use crate::Described;
 
@@ -68,6 +68,17 @@ impl<'a> Explanation<'a> {
             Some(own) if own.name.is_empty() => own.record_name.clone(),
             Some(intrinsic) => format!("llvm.{}", intrinsic.name),
             None => node.op.name().into(),
+        }
+    }
+
+    /// What a test asks for, in backquotes.
+    fn case(&self, case: Case) -> String {
+        match case {
+            Case::Op(op) => format!("`{}`", op.name()),
+            Case::Intrinsic(index) => {
+                format!("`{}`", self.operation(&Node::new(Op::Intrinsic, Type::VOID, 0).with_data(index as u64)))
+            }
+            Case::Type(ty) => format!("`{ty:?}`"),
         }
     }
 

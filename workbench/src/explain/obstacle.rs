@@ -1,8 +1,7 @@
 //! Goes through a rule's conditions on a node that was really built, and puts the first that fails into words.
 
-use isel_backend::generated::evaluate;
 use isel_backend::ir::{Node, Value};
-use isel_backend::nodes::{Flags, Op};
+use isel_backend::nodes::Op;
 use isel_backend::trace::Trace;
 use isel_backend::{Matching, Query};
 use isel_gen::model::{Case, Expr, Key};
@@ -46,8 +45,7 @@ impl Site<'_> {
     }
 
     pub fn passes(&self, (key, cases): &(Key, Vec<Case>)) -> bool {
-        let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = key;
-        self.at(path).is_some_and(|node| {
+        self.at(key.path()).is_some_and(|node| {
             cases.contains(&match key {
                 Key::Op(_) => Case::Op(node.op),
                 Key::Intrinsic(_) => Case::Intrinsic(node.data as usize),
@@ -62,17 +60,8 @@ impl Site<'_> {
             let failed = guards.iter().position(|guard| self.number(guard) == Some(0))?;
             return Some((usize::MAX / 2 + failed, self.failed_guard(&guards[failed])));
         };
-        let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = &test.0;
-        let wanted = test.1.iter().map(|case| match *case {
-            Case::Op(op) => format!("`{}`", op.name()),
-            Case::Type(ty) => format!("`{ty:?}`"),
-            Case::Intrinsic(index) => {
-                format!(
-                    "`{}`",
-                    self.explanation.operation(&Node::new(Op::Intrinsic, self.node.ty, 0).with_data(index as u64))
-                )
-            }
-        });
+        let path = test.0.path();
+        let wanted = test.1.iter().map(|&case| self.explanation.case(case));
         let found = match (&test.0, self.at(path)) {
             (Key::Type(_), Some(node)) => format!("has the type `{:?}`", node.ty),
             (_, Some(node)) => format!("is `{}`", self.explanation.operation(node)),
@@ -84,35 +73,18 @@ impl Site<'_> {
 
     /// `None` for Rust, which only the compiler can run, and for what is not known until selection.
     pub fn number(&self, guard: &Expr) -> Option<u64> {
+        guard.evaluate(&self.explanation.described.model.target, &|leaf| self.leaf(leaf))
+    }
+
+    fn leaf(&self, guard: &Expr) -> Option<u64> {
         let cx = Query { graph: &self.trace.graph, features: self.trace.features };
         Some(match guard {
-            Expr::Int(number) => *number as u64,
             Expr::Features(mask) => cx.has(*mask).into(),
-            Expr::Flag(name, path) => self.at(path)?.flags.contains(Flags::from_name(name)?).into(),
-            Expr::Attribute(name, path) => {
-                let (node, access) = self.at(path).map(|node| (node, node.access()))?;
-                match name.as_str() {
-                    "space" => access.space.into(),
-                    "order" => access.order as u64,
-                    "scope" => access.scope.into(),
-                    "align" => access.align,
-                    "bytes" => access.bytes.into(),
-                    "count" => access.count.into(),
-                    _ => node.data,
-                }
-            }
+            Expr::Flag(flag, path) => self.at(path)?.flags.contains(*flag).into(),
+            Expr::Attribute(attribute, path) => attribute.of(self.at(path)?.data),
             Expr::Immediate(path) => self.at(path)?.data,
             Expr::Signed(path) => cx.signed(self.value(path)?),
             Expr::Width(path) => self.at(path)?.ty.bits().into(),
-            Expr::Not(inner) => (self.number(inner)? == 0).into(),
-            Expr::Op(Op::And, parts) if parts.iter().any(|part| self.number(part) == Some(0)) => 0,
-            Expr::Op(op, parts) => match parts.iter().map(|part| self.number(part)).collect::<Option<Vec<_>>>()?[..] {
-                [only] => evaluate(*op, [only]),
-                [first, ref rest @ ..] if op.is_associative() || rest.len() == 1 => {
-                    rest.iter().fold(first, |left, &right| evaluate(*op, [left, right]))
-                }
-                ref three => evaluate::<3>(*op, three.try_into().ok()?),
-            },
             Expr::OneUse(path) => (self.loop_start.and(self.trace.uses.get(self.value(path)?.index()))? == &1).into(),
             Expr::CanFold(path) => (self.value(path)?.0 >= self.loop_start?).into(),
             Expr::IsInt(path, number) => cx.is_int(self.value(path)?, *number).into(),
@@ -121,12 +93,7 @@ impl Site<'_> {
             Expr::SameValue(a, b) => (self.value(a)? == self.value(b)?).into(),
             Expr::SameType(a, b) => (self.at(a)?.ty == self.at(b)?.ty).into(),
             Expr::Arity(_, count) => (self.operands.len() == *count).into(),
-            Expr::HasCase(modifier) => {
-                let cases = self.explanation.described.model.target.modifiers[*modifier].cases.iter();
-                let answers = cases.map(|case| case.0.as_ref().map_or(Some(1), |condition| self.number(condition)));
-                answers.collect::<Option<Vec<_>>>()?.iter().any(|&answer| answer != 0).into()
-            }
-            Expr::Setting(_) | Expr::Hook(..) => return None,
+            _ => return None,
         })
     }
 
@@ -144,7 +111,7 @@ impl Site<'_> {
                 });
                 format!("it needs {}", missing.collect::<Vec<_>>().join(" and "))
             }
-            Expr::Flag(name, path) => format!("{} lacks the flag `{}`", subject(path), name.to_lowercase()),
+            Expr::Flag(flag, path) => format!("{} lacks the flag `{}`", subject(path), flag.spelling()),
             Expr::OneUse(path) => format!("{} has other uses", subject(path)),
             Expr::CanFold(path) => format!("{} is computed before the loop, and stays there", subject(path)),
             Expr::IsInt(path, number) => format!("{} is {}, not {number}", subject(path), found(path)),
@@ -172,7 +139,8 @@ impl Site<'_> {
             Expr::Features(mask) => {
                 members(*mask).map(|index| self.explanation.described.feature_name(index)).collect::<Vec<_>>().join("+")
             }
-            Expr::Flag(name, path) | Expr::Attribute(name, path) => of(&name.to_lowercase(), path),
+            Expr::Flag(flag, path) => of(&flag.spelling(), path),
+            Expr::Attribute(attribute, path) => of(&attribute.name(), path),
             Expr::Immediate(path) | Expr::Signed(path) => of("imm", path),
             Expr::Width(path) => of("width", path),
             Expr::OneUse(path) => of("one_use", path),

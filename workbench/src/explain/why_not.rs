@@ -1,16 +1,18 @@
 //! What kept a rule from each node that has its root's operation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use isel_backend::ir::Value;
 use isel_backend::nodes::Op;
 use isel_backend::trace::Trace;
+use isel_dsl::Span;
 use isel_gen::model::{Case, Expr, Key, Stage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obstacle::Site;
 use super::{Explanation, Line};
-use crate::described::verb;
+use crate::described::{intrinsic_name, verb, with_suggestion};
 use crate::table::aligned;
 
 /// Why a rule comes before another, for each part of the rank.
@@ -40,12 +42,12 @@ impl Explanation<'_> {
     /// The rules that go by a name, such as `ADD_i32` or `llvm.nvvm.barrier0`, or are made at `FILE:LINE`.
     pub fn rules_called(&self, name: &str) -> Result<Vec<usize>, String> {
         let described = self.described;
-        let is_there = |&span: &isel_dsl::Span| std::path::Path::new(&described.place(span)).ends_with(name);
-        let is_within = |&span: &isel_dsl::Span| std::path::Path::new(name).ends_with(described.place(span));
+        let is_there = |&span: &Span| Path::new(&described.place(span)).ends_with(name);
+        let is_within = |&span: &Span| Path::new(name).ends_with(described.place(span));
         let all = || 0..described.rules.len();
         let is_named = |&rule: &usize| {
             let def = described.def(rule);
-            def.name() == name || crate::described::intrinsic_name(def).is_some_and(|own| own == name)
+            def.name() == name || intrinsic_name(def).is_some_and(|own| own == name)
         };
         let by_name = all().filter(is_named).collect();
         let is_exactly = |&rule: &usize| described.def(rule).trail().iter().any(is_within);
@@ -57,15 +59,14 @@ impl Explanation<'_> {
                 described.name()
             );
             let labels: Vec<String> = all().filter_map(|rule| described.label(rule)).collect();
-            let near = isel_dsl::Diagnostic::without_place("").suggest(name, labels.iter().map(String::as_str));
-            near.advice().iter().fold(message, |message, advice| format!("{message}\n{advice}"))
+            with_suggestion(message, name, labels.iter().map(String::as_str))
         })
     }
 
     /// `None` if no node has the operation that any of the rules starts with.
     pub fn why_not(&self, trace: &Trace, rules: &[usize]) -> Option<String> {
         let variants: Vec<Variant> = rules.iter().flat_map(|&rule| self.variants(rule)).collect();
-        let is_address = rules.iter().any(|&rule| matches!(self.described.rules[rule].stage, Stage::Address(_)));
+        let is_address = self.has_addresses(rules);
         let mut answers: BTreeMap<Line, Vec<String>> = BTreeMap::new();
         for (site, place, fate) in if is_address { self.addresses(trace) } else { self.nodes(trace) } {
             let Some(answer) = self.answer(&site, fate, &variants, is_address) else { continue };
@@ -76,6 +77,29 @@ impl Explanation<'_> {
         let mut lines = vec![format!("@{}", trace.name)];
         answers.into_iter().for_each(|(line, own)| lines.extend([self.heading(line)].into_iter().chain(own)));
         (lines.len() > 1).then(|| aligned(&lines.into_iter().map(|line| vec![line]).collect::<Vec<_>>()))
+    }
+
+    /// What to say if [`Explanation::why_not`] has no answer for any function.
+    pub fn nothing_to_match(&self, rules: &[usize]) -> String {
+        let described = self.described;
+        let name = match rules {
+            [only] => described.mention(*only),
+            _ => format!("the rules at {}", described.place(described.def(rules[0]).span())),
+        };
+        let root = |variant: Variant| {
+            let is_root = |test: &&(Key, Vec<Case>)| test.0.path().is_empty() && !matches!(test.0, Key::Type(_));
+            variant.tests.iter().rfind(is_root).map(|test| self.case(test.1[0]))
+        };
+        let roots: BTreeSet<String> = rules.iter().flat_map(|&rule| self.variants(rule)).filter_map(root).collect();
+        if self.has_addresses(rules) {
+            format!("No access takes its address by a `BestOf`, so {name} had nothing to match.\n")
+        } else {
+            format!("No node is {}, so {name} had nothing to match.\n", Vec::from_iter(roots).join(" or "))
+        }
+    }
+
+    fn has_addresses(&self, rules: &[usize]) -> bool {
+        rules.iter().any(|&rule| matches!(self.described.rules[rule].stage, Stage::Address(_)))
     }
 
     fn variants(&self, rule: usize) -> Vec<Variant> {
@@ -130,7 +154,7 @@ impl Explanation<'_> {
             sites.push((site(&own.node, &own.operands, Some(own.loop_start)), own.place, fate));
             folded.extend(self.covered(trace, own).into_iter().map(|value| (value, index)));
         }
-        let selected: rustc_hash::FxHashSet<Value> = trace.selections.iter().map(|own| own.value).collect();
+        let selected: FxHashSet<Value> = trace.selections.iter().map(|own| own.value).collect();
         for value in (0..trace.graph.next().0)
             .map(Value)
             .filter(|value| !selected.contains(value) && !trace.graph[*value].is_floating())

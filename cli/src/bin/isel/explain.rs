@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use isel_workbench::Explanation;
+use isel_workbench::{Explanation, with_suggestion};
 
 use crate::flags::Flags;
 use crate::report::Failure;
@@ -42,18 +42,14 @@ pub fn run(Arguments { inputs, function, why_not, dot, flags }: &Arguments) -> R
             None => Some(explanation.listing(trace)),
         });
         let text = parts.collect::<Vec<_>>().join("\n");
-        files::print(if text.is_empty() {
-            b"No node has the operation that the rule starts with.\n"
-        } else {
-            text.as_bytes()
-        })?;
+        let text = rules.filter(|_| text.is_empty()).map_or(text, |rules| explanation.nothing_to_match(&rules));
+        files::print(text.as_bytes())?;
     } else if let (Some(name), None) = (function, &error) {
-        let known: Vec<String> = traces.functions.values().take(20).map(|trace| format!(" @{}", trace.name)).collect();
-        return Err(format!(
-            "no function `@{name}` was compiled; one that is always inlined is not\nthese were:{}",
-            known.concat()
-        )
-        .into());
+        let known = || traces.functions.values().map(|trace| trace.name.as_str());
+        let listed: String = known().take(20).map(|name| format!(" @{}", name.escape_debug())).collect();
+        let message =
+            format!("no function `@{name}` was compiled; one that is always inlined is not\nthese were:{listed}");
+        return Err(with_suggestion(message, name, known()).into());
     }
     error.map_or(Ok(()), |error| Err(error.into()))
 }

@@ -1,17 +1,26 @@
 //! `isel targets`.
 
+use isel_workbench::{chips_and_features, with_suggestion};
+
 use crate::report::Failure;
 use crate::{builtin, files};
 
-pub fn run(chip: Option<&str>) -> Result<(), Failure> {
-    let mut parts = vec![];
+/// `wanted` is a chip, or a target by its triple, its architecture or the name of its description.
+pub fn run(wanted: Option<&str>) -> Result<(), Failure> {
+    let (mut parts, mut known) = (vec![], vec![]);
     for target in builtin::all() {
-        let chip = chip.filter(|name| !["nvptx", "nvptx64", "r600"].contains(name) || !target.triple.starts_with(name));
-        let tables = isel_workbench::chips_and_features(target.described()?, chip);
-        parts.extend(tables.map(|tables| format!("{}\n\n{tables}", target.triple)));
+        let described = target.described()?;
+        let names =
+            [target.triple, target.triple.split('-').next().unwrap_or_default(), &described.name()].map(String::from);
+        let chip = described.chips().find(|&chip| Some(chip) == wanted);
+        if chip.is_some() || wanted.is_none_or(|wanted| names.iter().any(|name| name == wanted)) {
+            parts.push(format!("{}\n\n{}", target.triple, chips_and_features(described, chip)));
+        }
+        known.extend(names.into_iter().chain(described.chips().map(String::from)));
     }
-    if parts.is_empty() {
-        return Err(format!("no target has the chip `{}`; `isel targets` lists them", chip.unwrap_or_default()).into());
+    if let Some(wanted) = wanted.filter(|_| parts.is_empty()) {
+        let message = format!("there is no target or chip `{wanted}`; `isel targets` lists them");
+        return Err(with_suggestion(message, wanted, known.iter().map(String::as_str)).into());
     }
     files::print(parts.join("\n").as_bytes())
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 use std::io::{IsTerminal, Write as _};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use isel_dsl::{Diagnostics, Sources};
+use isel_dsl::{Diagnostics, Sources, Span};
 use isel_gen::model::Rule;
 use isel_gen::{Finding, Model, Outside, Solver, Verdict};
 
@@ -33,13 +33,19 @@ const VERDICTS: [&str; 5] = ["proved", "refuted", "timed out", "outside the mode
 pub fn run(Arguments { description, only, timeout, solver }: &Arguments, format: Format) -> Result<(), Failure> {
     description.with_records(format, |records, sources| {
         let (model, solver) = (Model::read(records, sources)?, Solver { program: solver.clone(), seconds: *timeout });
-        let is_wanted = |rule: &Rule| {
-            let is_at = |place: String| only.iter().any(|only| *only == place || place.split(':').next() == Some(only));
-            only.is_empty() || rule.trail.iter().map(|&span| sources.place(span)).any(is_at)
+        let is_at = |rule: &Rule, only: &str| {
+            let ends = |&span: &Span| {
+                let file = sources.file(span).path.display();
+                [format!("{file}"), format!("{file}:{}", sources.line(span))]
+                    .iter()
+                    .any(|own| Path::new(own).ends_with(only))
+            };
+            rule.trail.iter().any(ends)
         };
-        if !only.is_empty() && !model.rules.iter().any(is_wanted) {
-            return Ok(Err(format!("there is no rule at {}", only.join(" or ")).into()));
+        if let Some(place) = only.iter().find(|only| !model.rules.iter().any(|rule| is_at(rule, only))) {
+            return Ok(Err(format!("there is no rule at {place}").into()));
         }
+        let is_wanted = |rule: &Rule| only.is_empty() || only.iter().any(|only| is_at(rule, only));
         let findings = model.verify(sources, &solver, &is_wanted, &|done, all| {
             let filled = BAR_WIDTH * done / all;
             redraw(&format!("[{}{}] {done}/{all} rules", "#".repeat(filled), " ".repeat(BAR_WIDTH - filled)));

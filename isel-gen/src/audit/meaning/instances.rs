@@ -1,9 +1,9 @@
 //! The types at which a rule can apply.
 
-use isel_nodes::{Op, Slot, Type};
+use isel_nodes::{Flags, Op, Slot, Type};
 
 use crate::audit::Audit;
-use crate::audit::completeness::is_sound;
+use crate::audit::nodes::is_sound;
 use crate::audit::term::{Term, World};
 use crate::model::{Case, Key, Operator, Rule, Stage};
 
@@ -43,12 +43,13 @@ impl Audit<'_> {
     fn can_reach(&self, rule: &Rule, term: &Term) -> bool {
         if self.is_shared(rule) {
             let types: Vec<Type> = term.operands.iter().map(|operand| operand.ty).chain([term.ty]).collect();
-            if self.target.gaps.iter().any(|gap| gap.covers(term.op(), &types)) {
+            if self.is_declared(term.op(), &types) {
                 return false;
             }
         }
         let is_tried = |features| {
-            let worlds = [false, true].map(|has_flags| World { has_flags, ..World::new(self.target, features) });
+            let worlds =
+                [Flags::empty(), Flags::all()].map(|flags| World { flags, ..World::new(self.target, features) });
             worlds.into_iter().any(|world| self.would_try(world, rule, term))
         };
         !matches!(rule.stage, Stage::Promote | Stage::Split | Stage::ExpandAny)
@@ -56,7 +57,7 @@ impl Audit<'_> {
     }
 
     fn shapes(&self, rule: &Rule, types: &[Type], path: &[usize], given: Option<Type>) -> Vec<Term> {
-        let selects = matches!(rule.stage, Stage::Select | Stage::Address(_));
+        let selects = rule.stage.selects();
         let allowed = cases(rule, &Key::Type(path.into()));
         let suits = |ty: Type| {
             let is_held = || !selects || !ty.is_primitive() || self.target.class_of(ty).is_some();

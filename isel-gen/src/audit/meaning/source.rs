@@ -8,7 +8,7 @@ use super::formula::Bits;
 use super::value::{Outcome, Value, apply};
 use crate::audit::step::is_inexact;
 use crate::audit::term::Term;
-use crate::model::{Expr, Operator, Path};
+use crate::model::{Attribute, Expr, Operator, Path};
 
 /// The flags that allow any result that is near enough. A rule is checked as if no node had them.
 const APPROXIMATE: Flags = Flags::AFN.union(Flags::ARCP).union(Flags::REASSOC);
@@ -48,8 +48,7 @@ impl<'f> Translator<'_, 'f> {
         if let Some(known) = self.flags.iter().find(|known| known.0 == flag && known.1 == path) {
             return known.2;
         }
-        let name = flag.iter_names().next().map(|(name, _)| name.to_lowercase()).unwrap_or_default();
-        let is_set = self.property(&name, path, Type::I1);
+        let is_set = self.property(&flag.spelling(), path, Type::I1);
         self.flags.push((flag, path.into(), is_set));
         is_set
     }
@@ -79,15 +78,15 @@ impl<'f> Translator<'_, 'f> {
         holds
     }
 
-    fn attribute(&mut self, name: &str, path: &[usize]) -> Bits<'f> {
-        let ty = Type::int(match name {
-            "lane" => self.part(path).operands.first().map_or(1, |vector| vector.ty.lanes().max(2).ilog2()),
-            "order" => 3,
-            "space" => 16,
-            "align" => 32,
-            _ => 8,
+    fn attribute(&mut self, attribute: Attribute, path: &[usize]) -> Bits<'f> {
+        let ty = Type::int(match attribute {
+            Attribute::Lane => self.part(path).operands.first().map_or(1, |vector| vector.ty.lanes().max(2).ilog2()),
+            Attribute::Order => 3,
+            Attribute::Space => 16,
+            Attribute::Align => 32,
+            Attribute::Scope | Attribute::Bytes | Attribute::Count => 8,
         });
-        self.property(name, path, ty)
+        self.property(&attribute.name(), path, ty)
     }
 
     pub(super) fn holds(&mut self, guard: &Expr, constant: Option<Value<'f>>) -> Bits<'f> {
@@ -108,18 +107,16 @@ impl<'f> Translator<'_, 'f> {
                 value(self, path).with(IntOp::Equal, float_bits(self.part(path).ty, *number))
             }
             Expr::SameValue(a, b) => value(self, a).int(IntOp::Equal, value(self, b)),
-            Expr::Flag(name, path) => match Flags::from_name(name).unwrap_or_default() {
-                flag if APPROXIMATE.contains(flag) => {
-                    self.asks_for_approximation = true;
-                    self.formula.truth(false)
-                }
-                flag => self.flag(flag, path),
-            },
+            Expr::Flag(flag, _) if APPROXIMATE.contains(*flag) => {
+                self.asks_for_approximation = true;
+                self.formula.truth(false)
+            }
+            Expr::Flag(flag, path) => self.flag(*flag, path),
             Expr::Features(mask) => {
                 let indices = (0..self.target.features.len()).filter(|index| mask >> index & 1 != 0);
                 indices.fold(self.formula.truth(true), |all, index| all.and(self.feature(index)))
             }
-            Expr::Attribute(name, path) => self.attribute(name, path),
+            Expr::Attribute(attribute, path) => self.attribute(*attribute, path),
             Expr::Not(inner) => self.holds(inner, constant).not(),
             Expr::Op(op, operands) => {
                 let numbers =
@@ -207,7 +204,7 @@ impl<'f> Translator<'_, 'f> {
 
     /// The lane that the node at `path` takes.
     pub(super) fn lane_of(&mut self, vector: Value<'f>, path: &[usize]) -> Value<'f> {
-        let lane = self.attribute("lane", path);
+        let lane = self.attribute(Attribute::Lane, path);
         let choose = |other: Value<'f>, (value, index): (Value<'f>, u128)| Value {
             bits: lane.with(IntOp::Equal, index).choose(value.bits, other.bits),
             ..value

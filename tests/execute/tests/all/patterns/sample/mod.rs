@@ -5,8 +5,8 @@ mod access;
 use fastrand::Rng;
 use isel_execute::generate::{Operand, Text, pick};
 use isel_execute::{Machine, draw};
-use isel_gen::model::{Case, Expr, Key, Path, Rule, Stage, Target};
-use isel_nodes::{Op, Order, Type, fold};
+use isel_gen::model::{Attribute, Case, Expr, Key, Path, Rule, Stage, Target};
+use isel_nodes::{Op, Order, Type};
 
 /// One choice of all that a pattern leaves open.
 pub struct Sample<'a> {
@@ -125,37 +125,24 @@ impl<'a> Sample<'a> {
 
     /// The value of a guard, where the choice decides it.
     fn value_of(&self, guard: &Expr) -> Option<u64> {
+        guard.evaluate(self.target, &|leaf| self.leaf(leaf))
+    }
+
+    fn leaf(&self, guard: &Expr) -> Option<u64> {
         let constant = |path| self.constants.iter().find(|constant| constant.0 == path).map(|constant| constant.1);
         Some(match guard {
-            Expr::Int(number) => *number as u64,
             Expr::Features(wanted) => (self.features & wanted == *wanted).into(),
-            Expr::Flag(name, _) => (name.to_lowercase() == self.flag).into(),
-            Expr::Attribute(name, _) => match name.as_str() {
-                "space" => self.space.into(),
-                "order" => self.order as u64,
-                "bytes" => self.bytes.into(),
-                "count" => self.count.into(),
-                "lane" => self.lane,
+            Expr::Flag(flag, _) => (flag.spelling() == self.flag).into(),
+            Expr::Attribute(attribute, _) => match attribute {
+                Attribute::Space => self.space.into(),
+                Attribute::Order => self.order as u64,
+                Attribute::Bytes => self.bytes.into(),
+                Attribute::Count => self.count.into(),
+                Attribute::Lane => self.lane,
                 _ => return None,
             },
             Expr::Immediate(path) => constant(path)?,
             Expr::Signed(path) => self.type_at(path).signed(constant(path)?) as u64,
-            Expr::Not(inner) => (self.value_of(inner)? == 0).into(),
-            Expr::HasCase(modifier) => {
-                let cases = self.target.modifiers[*modifier].cases.iter();
-                cases.flat_map(|case| &case.0).any(|case| self.value_of(case) != Some(0)).into()
-            }
-            Expr::Op(op, operands) => {
-                let numbers = operands.iter().map(|operand| self.value_of(operand)).collect::<Option<Vec<u64>>>()?;
-                let apply = |numbers: &[u64]| {
-                    fold(*op, Type::I64, &numbers.iter().map(|&number| (Type::I64, number)).collect::<Vec<_>>())
-                };
-                if op.is_associative() {
-                    numbers[1..].iter().try_fold(numbers[0], |sum, &next| apply(&[sum, next]))?
-                } else {
-                    apply(&numbers)?
-                }
-            }
             _ => return None,
         })
     }

@@ -1,8 +1,12 @@
 //! A checked description.
 
+mod expr;
+
 use isel_dsl::{RecordId, Span, Value};
-use isel_nodes::{Class, Effect, Flags, Op, Replacing, Type};
+use isel_nodes::{Effect, Flags, Op, Replacing, Slot, Type};
 use rustc_hash::FxHashMap;
+
+pub use expr::{Attribute, Expr, Hook};
 
 #[derive(Default)]
 pub struct Target {
@@ -28,6 +32,13 @@ pub struct Target {
 impl Target {
     pub fn class_of(&self, ty: Type) -> Option<usize> {
         self.classes.iter().position(|class| class.types.contains(&ty))
+    }
+
+    pub(crate) fn result_count(&self, operator: Operator) -> usize {
+        match operator {
+            Operator::Intrinsic(index) => self.intrinsics[index].results.len(),
+            Operator::Op(op) => op.info().signature.is_some_and(|own| own.result != Slot::Fixed(Type::VOID)).into(),
+        }
     }
 
     /// The types that have registers.
@@ -67,6 +78,8 @@ pub struct Chip {
 
 pub struct Feature {
     pub name: String,
+    /// An instance such as `Sm<80>` has only a made-up name.
+    pub is_anonymous: bool,
     pub text: String,
     pub condition: Expr,
     /// Where it holds, a rule may treat every node as having these flags.
@@ -224,90 +237,19 @@ pub enum FamilyKey {
 /// The way from the root of a match to one of its values, by operand positions.
 pub type Path = Vec<usize>;
 
-/// What a guard or a computed immediate is made of. Numbers have 64 bits.
-#[derive(Clone, PartialEq, Debug)]
-pub enum Expr {
-    Int(i64),
-    Setting(String),
-    Features(u128),
-    Flag(String, Path),
-    /// A field of the node's access, or its `lane`.
-    Attribute(String, Path),
-    Immediate(Path),
-    Signed(Path),
-    Width(Path),
-    Not(Box<Expr>),
-    Op(Op, Vec<Expr>),
-    OneUse(Path),
-    CanFold(Path),
-    IsInt(Path, i64),
-    IsFloat(Path, f64),
-    IsClass(Path, Class),
-    SameValue(Path, Path),
-    SameType(Path, Path),
-    Arity(Path, usize),
-    HasCase(usize),
-    Hook(Hook, Vec<Expr>),
-}
-
-/// Rust that gives a `bool` or a `u64`.
-#[derive(Clone, PartialEq, Debug)]
-pub struct Hook {
-    pub code: String,
-    pub span: Span,
-    /// What it calls its arguments.
-    pub names: Vec<String>,
-    pub is_test: bool,
-}
-
-impl Expr {
-    /// Whether the answer can change between the building of a node and its selection.
-    pub fn depends_on_uses(&self) -> bool {
-        match self {
-            Expr::OneUse(_) | Expr::CanFold(_) => true,
-            Expr::Not(inner) => inner.depends_on_uses(),
-            Expr::Op(_, operands) | Expr::Hook(_, operands) => operands.iter().any(Expr::depends_on_uses),
-            _ => false,
-        }
-    }
-
-    /// Adds the numbers at which its answer is likely to change: those that it holds, their neighbours and negations.
-    pub(crate) fn add_landmarks(&self, target: &Target, numbers: &mut Vec<u64>) {
-        let mut all =
-            |parts: &mut dyn Iterator<Item = &Expr>| parts.for_each(|part| part.add_landmarks(target, numbers));
-        match self {
-            Expr::Not(inner) => inner.add_landmarks(target, numbers),
-            Expr::Op(_, operands) => all(&mut operands.iter()),
-            Expr::HasCase(modifier) => all(&mut target.modifiers[*modifier].cases.iter().flat_map(|case| &case.0)),
-            Expr::Int(number) => {
-                let near = [-1, 0, 1].map(|step| number.wrapping_add(step) as u64);
-                for number in near.into_iter().chain(near.map(u64::wrapping_neg)) {
-                    numbers.extend((!numbers.contains(&number)).then_some(number));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// The features that it asks about.
-    pub fn features(&self, target: &Target) -> u128 {
-        let all = |parts: &mut dyn Iterator<Item = &Expr>| parts.fold(0, |mask, part| mask | part.features(target));
-        match self {
-            Expr::Features(mask) => *mask,
-            Expr::Not(inner) => inner.features(target),
-            Expr::Op(_, operands) | Expr::Hook(_, operands) => all(&mut operands.iter()),
-            Expr::HasCase(modifier) => all(&mut target.modifiers[*modifier].cases.iter().flat_map(|case| &case.0)),
-            _ => 0,
-        }
-    }
-}
-
 /// What a decision tree branches on.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Key {
     Op(Path),
     Intrinsic(Path),
     Type(Path),
+}
+
+impl Key {
+    pub fn path(&self) -> &Path {
+        let (Key::Op(path) | Key::Intrinsic(path) | Key::Type(path)) = self;
+        path
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -327,6 +269,13 @@ pub enum Stage {
     Promote,
     Split,
     ExpandAny,
+}
+
+impl Stage {
+    /// Whether its rules give instructions or their operands, and not nodes.
+    pub fn selects(self) -> bool {
+        matches!(self, Stage::Select | Stage::Address(_))
+    }
 }
 
 impl From<Replacing> for Stage {
@@ -423,4 +372,11 @@ pub struct Rule {
     pub is_shallow: bool,
     /// The least is tried first.
     pub rank: [i64; 5],
+}
+
+impl Rule {
+    /// The features that its guards ask about.
+    pub fn tested_features(&self, target: &Target) -> u128 {
+        self.guards.iter().fold(0, |all, guard| all | guard.features(target))
+    }
 }
