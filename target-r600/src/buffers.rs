@@ -23,7 +23,8 @@ const UNTRACED: Buffers = 1;
 
 /// Whether an initialiser holds the address of a constant.
 pub fn has_linked_tables(module: &Module) -> bool {
-    module.constants.nodes().iter().any(|node| node.op == Op::Symbol && is_table(&module.globals[node.data as usize]))
+    let mut symbols = module.constants.nodes().iter().filter(|node| node.op == Op::Symbol);
+    symbols.any(|symbol| module.globals.get(symbol.data as usize).is_some_and(is_table))
 }
 
 /// Whether a constant pointer is among the members or the lanes of `outer`, or is `outer` itself.
