@@ -22,7 +22,7 @@ define half @g(half %a) {
 fn isel(arguments: &str, input: &str) -> (bool, String, String) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("in.ll"), input).unwrap();
-    fs::write(folder.path().join("runs"), "in.ll -mcpu=sm_52\r\n\r\n'in.ll' -mcpu=sm_80\r\n").unwrap();
+    fs::write(folder.path().join("runs"), "in.ll -mcpu=sm_52\r\n\r\n# newer\r\n'in.ll' -mcpu=sm_80\r\n").unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_isel"));
     let output = command.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
     let line = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
@@ -91,6 +91,14 @@ fn a_compile_that_fails_is_explained_as_far_as_it_got() {
     let (succeeds, answers, messages) = isel("explain in.ll --why-not SIN_APPROX", input);
     assert!(!succeeds && messages.contains("in.ll:2:3"), "{messages}");
     assert_eq!(below(&answers, 2), "fsin f32: the node lacks the flag `afn`");
+}
+
+#[test]
+fn an_input_with_nothing_to_explain_is_an_error() {
+    assert_eq!(
+        isel("explain in.ll", "@g = global i32 0"),
+        (false, "".into(), "error: no function was compiled\n".into())
+    );
 }
 
 #[test]

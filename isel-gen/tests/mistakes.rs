@@ -1,6 +1,6 @@
 //! Each description in `mistakes/` ends with the messages that it gets. `UPDATE=1 cargo test` rewrites them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -10,6 +10,12 @@ const MARK: &str = "/* MESSAGES\n";
 
 fn options() -> Options {
     Options { include_folders: vec!["tests".into()], ..Options::default() }
+}
+
+fn written(name: &str, text: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::write(&path, text).unwrap();
+    path
 }
 
 /// Hides the prelude's line numbers, which change with every edit of it.
@@ -67,8 +73,19 @@ fn the_same_description_gives_the_same_bytes() {
 }
 
 #[test]
+fn an_intrinsic_that_is_given_to_a_fragment_is_built_once() {
+    let rules = r#"
+        include "machine.td"
+        def clock : IntrinsicInst<"", (outs i32:$d), (ins), "clock $d", writes>;
+        def doubled : Intrinsic<"doubled", (outs i32:$d), (ins), writes>;
+        def twice : Fragment<(ins $x), (add $x, $x)>;
+        def : Expand<(doubled), (twice (clock))>;"#;
+    let files = isel_gen::generate(&written("clock.td", rules), &options(), &mut Sources::default()).unwrap();
+    assert_eq!(files.iter().map(|file| file.1.matches("cx.intrinsic(").count()).sum::<usize>(), 1);
+}
+
+#[test]
 fn a_gap_is_found_under_some_flags_and_behind_an_intrinsic() {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("gaps.td");
     let rules = r#"
         #define CLAIMS_ALL
         include "machine.td"
@@ -76,7 +93,7 @@ fn a_gap_is_found_under_some_flags_and_behind_an_intrinsic() {
         def MUL : Inst<(outs i32:$d), (ins i32:$a, i32:$b), "mul $d, $a, $b", (mul $a, $b)>, When<(or nsw, (not nuw))>;
         def minus : Intrinsic<"", (outs i32:$d), (ins i32:$a, i32:$b)>;
         def : Expand<(sub i32:$a, $b), (minus $a, $b)>;"#;
-    fs::write(&path, rules).unwrap();
+    let path = written("gaps.td", rules);
     let messages = isel_gen::check(&path, &options(), &mut Sources::default()).unwrap_err().to_string();
     assert!(messages.contains("no expansion for `mul` of `i32` with `nuw`\n"), "{messages}");
     assert!(messages.contains("no expansion for `(minus i32, i32)`\n"), "{messages}");
@@ -86,8 +103,7 @@ fn a_gap_is_found_under_some_flags_and_behind_an_intrinsic() {
 #[test]
 fn the_prelude_is_right_for_machines_with_no_instructions() {
     for types in ["i1, i32, f32", "i1, i8, i16, i32, i64, f16, bf16, f32, f64"] {
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("bare.td");
-        fs::write(&path, format!("include \"prelude.td\"\ndef Word : RegisterClass<\"r\", [{types}]>;")).unwrap();
+        let path = written("bare.td", &format!("include \"prelude.td\"\ndef Word : RegisterClass<\"r\", [{types}]>;"));
         let messages = isel_gen::check(&path, &options(), &mut Sources::default()).unwrap_err().to_string();
         assert!(messages.contains("no pattern and no expansion") && !messages.contains("^ as `"), "{messages}");
     }

@@ -169,6 +169,10 @@ impl<'a, 'c> ResultChecker<'a, 'c> {
     }
 
     fn node(&mut self, operator: Operator, operands: &[Tree], ty: Variable, span: Span) -> Result<Action<Variable>> {
+        if let Some(&(_, matched)) = self.checker.effects.iter().find(|effect| effect.0 == operator) {
+            let error = Diagnostic::new(span, "this would repeat a node that has an effect, at a later place");
+            return Err(error.label(matched, "this stays where it is").help("name that node, and use its value"));
+        }
         let types = self.checker.node_types(operator, operands.len(), span);
         self.checker.types.unify(ty, types.result)?;
         let operands = operands.iter().zip(types.operands).map(|(operand, ty)| self.action(operand, ty));

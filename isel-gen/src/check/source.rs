@@ -41,6 +41,8 @@ pub(super) struct Checker<'a> {
     pub literals: Vec<(i64, Variable, Span)>,
     /// The leaves that take a value and have no name to pass it on by.
     pub nameless: Vec<Span>,
+    /// The nodes below the root that have an effect.
+    pub effects: Vec<(Operator, Span)>,
     tests: Vec<(Key, Vec<Case>)>,
     /// What the nodes' signatures alone say, which therefore needs no test.
     implied: Inference,
@@ -72,6 +74,7 @@ impl<'a> Checker<'a> {
             implied,
             literals: vec![],
             nameless: vec![],
+            effects: vec![],
             size: 0,
             is_shallow: true,
         };
@@ -160,6 +163,7 @@ impl<'a> Checker<'a> {
             return Err(Diagnostic::new(tree.span, "only a pure node can fold into an instruction"));
         } else {
             self.is_shallow = false;
+            self.effects.extend((effect != Effect::Pure).then_some((*operator, tree.span)));
             if self.selects && !in_address && !op.is_compare() {
                 self.guards.push(Expr::CanFold(path.clone()));
             }

@@ -260,7 +260,9 @@ impl TreeReader<'_> {
             let name =
                 parameter.name.clone().ok_or_else(|| Diagnostic::new(parameter.span, "a parameter needs a name"))?;
             // A result computes each argument once, however often the body uses it.
-            if self.is_result && matches!(argument.form, Form::Node(..) | Form::Sequence(_)) {
+            if self.is_result
+                && matches!(argument.form, Form::Node(..) | Form::Sequence(_) | Form::Instruction(..) | Form::Loop(..))
+            {
                 let variable = Tree::variable(
                     argument.name.get_or_insert_with(|| format!("{name}{}", scope.suffix)),
                     argument.span,

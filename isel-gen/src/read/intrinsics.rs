@@ -11,8 +11,12 @@ impl Target {
     pub(super) fn intrinsic(&self, def: Def) -> Result<Intrinsic> {
         let (outs, ins) = (self.operands(def, "Outs")?, self.operands(def, "Ins")?);
         let types = |operands: &[Operand]| operands.iter().map(Operand::declared_type).collect::<Result<Vec<_>>>();
-        let is_constant = |(operand, _): &(&Operand, u32)| matches!(operand.kind, Kind::Imm(..));
-        let constants = ins.iter().zip(0..u64::BITS).filter(is_constant).fold(0, |mask, (_, index)| mask | 1 << index);
+        let mut constants = 0;
+        for (operand, index) in ins.iter().zip(0..).filter(|(operand, _)| matches!(operand.kind, Kind::Imm(..))) {
+            let too_late =
+                || Diagnostic::new(operand.span, "a constant must be among an intrinsic's first 64 operands");
+            constants |= 1u64.checked_shl(index).ok_or_else(too_late)?;
+        }
         let effect = match def.record("Effect")?.name() {
             "pure" => Effect::Pure,
             "reads" => Effect::Reads,

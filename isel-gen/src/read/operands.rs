@@ -10,7 +10,9 @@ use crate::Result;
 use crate::model::{Kind, Operand, Target};
 
 pub(crate) fn value_type(def: Def) -> Result<Type> {
-    let ty = Type::NAMED.iter().find(|ty| format!("{ty:?}") == def.name());
+    // Comparing the widths first saves spelling each type.
+    let bits = def.int("Bits").ok();
+    let ty = Type::NAMED.iter().find(|ty| Some(ty.bits().into()) == bits && format!("{ty:?}") == def.name());
     ty.copied().ok_or_else(|| Diagnostic::new(def.span(), format!("`{}` is not one of the value types", def.name())))
 }
 

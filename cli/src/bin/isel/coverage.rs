@@ -54,20 +54,20 @@ pub fn run(Arguments { inputs, runs, all, flags }: &Arguments, format: Format) -
         }
     }
     let reports: Vec<String> = coverages.iter().flatten().map(|coverage| coverage.report(*all)).collect();
-    if reports.is_empty() {
-        return Err(format!(
-            "no function was compiled; {refused} of {} inputs were refused",
-            inputs.len() + runs.len()
-        )
-        .into());
+    match inputs.len() + runs.len() {
+        0 => Err(String::from("there is no .ll or .bc file to compile").into()),
+        all if reports.is_empty() => {
+            Err(format!("no function was compiled; {refused} of {all} inputs were refused").into())
+        }
+        _ => files::print(reports.join("\n").as_bytes()),
     }
-    files::print(reports.join("\n").as_bytes())
 }
 
 fn read_runs(path: &Path) -> Result<Vec<Run>, Failure> {
     let (name, bytes) = files::read_named(path)?;
     let text = String::from_utf8_lossy(&bytes);
-    let lines = text.trim_start_matches('\u{feff}').lines().zip(1..).filter(|line| !line.0.trim().is_empty());
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+    let lines = lines.filter(|line| !line.0.is_empty() && !line.0.starts_with('#'));
     let run = |(line, number): (&str, usize)| {
         let words = shlex::split(line).ok_or(format!("{name}:{number}: a quote is not closed"))?;
         Run::try_parse_from(arguments::normalise(words.into_iter().map(Into::into))).map_err(|error| {

@@ -50,6 +50,8 @@ pub fn run(Arguments { inputs, function, why_not, dot, flags }: &Arguments) -> R
         let message =
             format!("no function `@{name}` was compiled; one that is always inlined is not\nthese were:{listed}");
         return Err(with_suggestion(message, name, known()).into());
+    } else if error.is_none() {
+        return Err(String::from("no function was compiled").into());
     }
     error.map_or(Ok(()), |error| Err(error.into()))
 }
