@@ -1,5 +1,6 @@
 //! The files that every description can include.
 
+use isel_dsl::{Diagnostics, Sources};
 use isel_nodes::{Flags, Op, Order, Type};
 
 const WRITTEN: [(&str, &str); 6] = [
@@ -14,6 +15,20 @@ const WRITTEN: [(&str, &str); 6] = [
 pub(crate) fn files() -> impl Iterator<Item = (String, String)> {
     let written = WRITTEN.into_iter().map(|(name, text)| (name.into(), text.into()));
     written.chain([("prelude/nodes.td".into(), nodes())])
+}
+
+/// If the first mistake is a class of the prelude, and that is not included, the others only follow from it.
+pub(crate) fn if_forgotten(mistakes: Diagnostics, sources: &Sources) -> Diagnostics {
+    let is_class = |name: &str| {
+        let lines = WRITTEN.iter().flat_map(|file| file.1.lines());
+        lines.filter_map(|line| line.strip_prefix("class ")?.split(['<', ';', ' ']).next()).any(|class| class == name)
+    };
+    let first = mistakes.iter().next().filter(|first| first.message().starts_with("unknown")).cloned();
+    let first = first.filter(|first| first.span().is_some_and(|span| is_class(sources.text(span))));
+    match first.filter(|_| !sources.files.iter().any(|file| file.is_builtin)) {
+        Some(first) => first.help("a description starts with `include \"prelude.td\"`").into(),
+        None => mistakes,
+    }
 }
 
 /// The records for what `isel-nodes` states.

@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::Fields;
 
+/// The classes whose records become types beside the builders, and the types that the builders need for themselves.
+const TYPES: &[&str] = &["RegisterClass", "Modifier", "AddressMode", "BestOf"];
+const RESERVED: [&str; 4] = ["code", "opcode", "operand", "symbol"];
 /// The classes whose records become Rust items of one kind.
-const NAMESPACES: [&[&str]; 5] =
-    [&["Inst"], &["Intrinsic"], &["Setting"], &["Feature"], &["RegisterClass", "Modifier", "AddressMode", "BestOf"]];
+const NAMESPACES: [&[&str]; 5] = [&["Inst"], &["Intrinsic"], &["Setting"], &["Feature"], TYPES];
 
 pub(super) fn check(records: &Records, errors: &mut Diagnostics) {
     for classes in NAMESPACES {
@@ -16,6 +18,11 @@ pub(super) fn check(records: &Records, errors: &mut Diagnostics) {
         for (def, other, name) in repeats(defs, |def| def.name().to_snake_case()) {
             let message = format!("`{}` and `{}` are both `{name}` in Rust", def.name(), other.name());
             errors.push(Diagnostic::new(def.span(), message).label(other.span(), "the other one").within(def.trail()));
+        }
+    }
+    for def in TYPES.iter().flat_map(|class| records.of_class(class)) {
+        if RESERVED.contains(&&*def.name().to_snake_case()) {
+            errors.push(Diagnostic::new(def.span(), format!("the generated Rust needs the name `{}`", def.name())));
         }
     }
     for class in ["Chip", "Scope"] {

@@ -8,10 +8,13 @@ use crate::model::{Kind, Operand, Target};
 
 /// The record's `Asm` with positions in place of names, and the modifiers that it names. They follow the operands.
 pub(super) fn read(target: &Target, def: Def, operands: &[Operand]) -> Result<(String, Vec<usize>)> {
+    // Builders take the operands under their names in lower case.
     for (index, operand) in operands.iter().enumerate() {
         if operand.name.is_empty() {
             return Err(Diagnostic::new(operand.span, "this operand needs a name, as in `i32:$a`"));
-        } else if let Some(other) = operands[..index].iter().find(|other| other.name == operand.name) {
+        } else if let Some(other) =
+            operands[..index].iter().find(|other| other.name.eq_ignore_ascii_case(&operand.name))
+        {
             let error = Diagnostic::new(operand.span, format!("`${}` is declared twice", operand.name));
             return Err(error.label(other.span, "also here"));
         }

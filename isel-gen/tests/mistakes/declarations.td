@@ -6,6 +6,7 @@ def : IntrinsicInst<"lanes", (outs), (ins Lanes<i32, 0>:$a), "lanes $a">;
 def : IntrinsicInst<"space", (outs), (ins Pointer<9000, i32>:$a), "space $a">;
 def Add : Inst<(outs), (ins), "add">;
 def : Chip<"new", (with 3:$Version)>;
+def Symbol : AddressMode<(ins symbol:$name), "$name", [(value $name)]>;
 
 /* MESSAGES
 error: these are the `ins`, which come after the `outs`
@@ -50,6 +51,12 @@ error: `Add` and `ADD` are both `add` in Rust
    |
 13 | def ADD : Inst<(outs i32:$d), (ins i32:$a, i32:$b), "add $d, $a, $b", (add $a, $b)>;
    | ------- the other one
+
+error: the generated Rust needs the name `Symbol`
+ --> tests/mistakes/declarations.td:9:1
+  |
+9 | def Symbol : AddressMode<(ins symbol:$name), "$name", [(value $name)]>;
+  | ^^^^^^^^^^
 
 error: the chip `new` is declared twice
  --> tests/mistakes/declarations.td:8:1

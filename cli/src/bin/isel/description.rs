@@ -37,7 +37,7 @@ impl Description {
     /// Also shows what its `dump` statements say.
     pub fn load(&self, format: Format) -> Result<(Records, Sources), Failure> {
         let mut sources = Sources::default();
-        let records = isel_dsl::load(&self.file, &Options { leaks: true, ..self.preprocessor.options() }, &mut sources);
+        let records = isel_gen::load(&self.file, &Options { leaks: true, ..self.preprocessor.options() }, &mut sources);
         report::dumps(&sources, format);
         match records {
             Ok(records) => Ok((records, sources)),
