@@ -68,6 +68,14 @@ pub(crate) struct Parent {
     pub name: Name,
     pub arguments: Vec<(Option<Name>, Expr)>,
     pub span: Span,
+    /// The declaration whose parameters the arguments are known to fit.
+    pub fits: Cell<Option<Span>>,
+}
+
+impl Parent {
+    pub fn new(name: Name, arguments: Vec<(Option<Name>, Expr)>, span: Span) -> Parent {
+        Parent { name, arguments, span, fits: Cell::new(None) }
+    }
 }
 
 pub(crate) enum TypeName {

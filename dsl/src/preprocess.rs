@@ -60,12 +60,14 @@ impl<'a> Preprocessor<'a> {
         if file.text.contains('\r') {
             file.text = file.text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n");
         }
-        let (text, path) = (file.text.clone(), file.path.clone());
+        // The file takes its number before those that it includes, but the scan borrows its text until then.
+        let (text, path) = (std::mem::take(&mut file.text), file.path.clone());
         let id = self.sources.add(file);
         let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
         let mut unit = Unit { file: id, text: String::new(), includes: vec![], mistakes: vec![] };
-        self.scan(&mut scanner, &path, &mut unit)?;
-        Ok(Unit { text: String::from_utf8(scanner.output).expect("whole characters are blanked"), ..unit })
+        let scanned = self.scan(&mut scanner, &path, &mut unit).map(|()| scanner.output);
+        self.sources.set_text(id, text);
+        Ok(Unit { text: String::from_utf8(scanned?).expect("whole characters are blanked"), ..unit })
     }
 
     fn scan(&mut self, scanner: &mut Scanner, path: &Path, unit: &mut Unit) -> Result<()> {

@@ -2,18 +2,20 @@
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use crate::value::Type;
+use crate::value::{BySymbol, Type};
 use crate::{Bit, DagItem, Names, RecordId, Span, Symbol, Value};
+
+pub(crate) type Trail = SmallVec<[Span; 1]>;
 
 #[derive(Debug)]
 pub(crate) struct Record {
     pub name: Symbol,
     pub is_anonymous: bool,
     /// The `def` or the instance, and then each `defm` that led to it.
-    pub trail: Vec<Span>,
-    pub classes: Vec<Symbol>,
+    pub trail: Trail,
+    pub classes: SmallVec<[Symbol; 4]>,
     pub fields: Vec<Field>,
 }
 
@@ -34,7 +36,7 @@ pub(crate) struct Field {
 pub struct Records {
     pub(crate) names: Names,
     pub(crate) all: Vec<Record>,
-    pub(crate) by_name: FxHashMap<Symbol, RecordId>,
+    pub(crate) by_name: BySymbol<RecordId>,
     pub(crate) classes: Vec<Symbol>,
     pub(crate) field_types: Vec<Type>,
 }
@@ -45,7 +47,7 @@ impl Records {
     }
 
     pub fn find(&self, name: &str) -> Option<Def<'_>> {
-        self.by_name.get(&self.names.find(name)?).map(|&id| self.get(id))
+        self.by_name.get(self.names.find(name)?).map(|&id| self.get(id))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Def<'_>> {

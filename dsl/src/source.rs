@@ -45,9 +45,14 @@ pub struct Sources {
 
 impl Sources {
     pub(crate) fn add(&mut self, file: File) -> u32 {
-        self.line_ends.push(file.text.match_indices('\n').map(|(at, _)| at as u32).collect());
+        self.line_ends.push(vec![]);
         self.files.push(file);
         self.files.len() as u32 - 1
+    }
+
+    pub(crate) fn set_text(&mut self, file: u32, text: String) {
+        self.line_ends[file as usize] = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
+        self.files[file as usize].text = text;
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -18,6 +18,43 @@ impl Symbol {
     }
 }
 
+/// A map from names. Symbols are numbered densely, so it needs no hashing.
+#[derive(Debug)]
+pub(crate) struct BySymbol<T>(Vec<Option<T>>);
+
+impl<T> Default for BySymbol<T> {
+    fn default() -> Self {
+        BySymbol(vec![])
+    }
+}
+
+impl<T> BySymbol<T> {
+    #[inline]
+    pub fn get(&self, symbol: Symbol) -> Option<&T> {
+        self.0.get(symbol.index())?.as_ref()
+    }
+
+    pub fn contains(&self, symbol: Symbol) -> bool {
+        self.get(symbol).is_some()
+    }
+
+    /// Gives the value that it replaces.
+    pub fn insert(&mut self, symbol: Symbol, value: T) -> Option<T> {
+        if symbol.index() >= self.0.len() {
+            self.0.resize_with(symbol.index() + 1, || None);
+        }
+        self.0[symbol.index()].replace(value)
+    }
+
+    pub fn remove(&mut self, symbol: Symbol) -> Option<T> {
+        self.0.get_mut(symbol.index())?.take()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Symbol> {
+        (0..).zip(&self.0).filter(|entry| entry.1.is_some()).map(|entry| Symbol(entry.0))
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Names(IndexSet<Arc<str>, FxBuildHasher>);
 

@@ -18,9 +18,9 @@ impl Evaluator<'_> {
             TypeName::List(element) => Type::List(Arc::new(self.resolve_type(element)?)),
             TypeName::Named(name) => match self.types.get(&name.symbol) {
                 Some(ty) => ty.clone(),
-                None if self.classes.contains_key(&name.symbol) => Type::Class(name.symbol),
+                None if self.classes.contains(name.symbol) => Type::Class(name.symbol),
                 None => {
-                    let known = self.types.keys().chain(self.classes.keys()).copied();
+                    let known = self.types.keys().copied().chain(self.classes.keys());
                     return Err(self.unknown("type", name.symbol, name.span, known));
                 }
             },

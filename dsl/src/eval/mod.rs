@@ -4,6 +4,7 @@
 //! The expressions are evaluated when the record is complete, each on first use. That gives TableGen's late
 //! binding without ever forming a partly resolved value.
 
+mod arguments;
 mod convert;
 mod expression;
 mod operators;
@@ -18,7 +19,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
 use crate::ast::{Binding, Body, Declaration, Parent, Statement};
-use crate::value::Type;
+use crate::value::{BySymbol, Type};
 use crate::{Diagnostic, Diagnostics, RecordId, Records, Result, Sources, Span, Symbol, Value, limits};
 use record::{Draft, Instance};
 use scope::Scope;
@@ -76,7 +77,7 @@ struct Evaluator<'a> {
     name_symbol: Symbol,
     /// The built-in types and those of `deftype`.
     types: FxHashMap<Symbol, Type>,
-    classes: FxHashMap<Symbol, Rc<Class<'a>>>,
+    classes: BySymbol<Rc<Class<'a>>>,
     multiclasses: FxHashMap<Symbol, Rc<Multiclass<'a>>>,
     globals: FxHashMap<Symbol, Value>,
     /// `Class<arguments>` gives the same record each time.

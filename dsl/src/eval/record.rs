@@ -5,10 +5,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::arguments::{Arguments, Values};
 use super::scope::{Entry, Lazy, Scope};
-use super::{Class, Context, Evaluator, Few, Lets};
+use super::{Class, Context, Evaluator, Lets};
 use crate::ast::{Binding, Body, Check, Declaration, Expr, ExprKind, Item, Name, Parent};
-use crate::records::{Field, Record};
+use crate::records::{Field, Record, Trail};
 use crate::value::Type;
 use crate::{Bit, Diagnostic, Open, RecordId, Result, Span, Symbol, Value, limits};
 
@@ -18,7 +19,7 @@ pub(super) struct Draft<'a> {
     is_instance: bool,
     /// One for each of the record's fields.
     fields: Vec<(Pending<'a>, &'a Type)>,
-    /// Scopes whose innermost name is an argument, which is evaluated even if nothing reads it.
+    /// Scopes whose innermost name is an argument.
     arguments: Vec<Scope<'a>>,
     checks: Vec<(&'a Check, Scope<'a>)>,
 }
@@ -37,9 +38,6 @@ pub(super) struct Instance {
     arguments: Box<[Option<Value>]>,
     record: RecordId,
 }
-
-/// For each parameter, the argument that the caller gave, and its value if that is known already.
-pub(super) type Arguments<'a> = Few<Option<(&'a Expr, OnceCell<Value>)>>;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn record(&self, id: RecordId) -> &Record {
@@ -66,7 +64,7 @@ impl<'a> Evaluator<'a> {
         let trail = std::iter::once(span).chain(context.defms().map(|defm| defm.span)).collect();
         let id = self.create(name, trail)?;
         self.build(id, false, |this| {
-            this.apply_body(body, &context.scope.with(Entry::Fields(id)), &context.lets)?;
+            this.apply_body(body, context.scope.with(Entry::Fields(id, None)), &context.lets)?;
             for defm in context.defms() {
                 defm.classes.iter().try_for_each(|parent| this.inherit(parent, &defm.context.scope))?;
                 defm.context.lets.iter().try_for_each(|(binding, scope)| this.assign(binding, scope))?;
@@ -78,33 +76,33 @@ impl<'a> Evaluator<'a> {
     /// The record that `Class<arguments>` stands for.
     pub(super) fn instance(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<RecordId> {
         let class = self.class(parent.name)?;
-        let mut arguments = self.pair(class.parameters, class.span, parent)?;
-        let values = self.settle_arguments(class.parameters, &mut arguments, caller)?;
+        let (arguments, mut values) = (self.pair(class.parameters, class.span, parent)?, Values::new());
+        self.settle_arguments(arguments, caller, &mut values)?;
         let hash = FxBuildHasher.hash_one((parent.name.symbol, &values));
         let is_same =
             |known: &Instance| known.hash == hash && known.class == parent.name.symbol && *known.arguments == *values;
         if let Some(known) = self.instances.find(hash, is_same) {
             return Ok(known.record);
         }
-        let id = self.create(None, vec![parent.span])?;
-        let instance = Instance { hash, class: parent.name.symbol, arguments: values.into_boxed_slice(), record: id };
+        let id = self.create(None, [parent.span].into())?;
+        let instance = Instance { hash, class: parent.name.symbol, arguments: values[..].into(), record: id };
         self.instances.insert_unique(hash, instance, |known| known.hash);
-        self.build(id, true, |this| this.apply_class(&class, parent, arguments, caller))
+        self.build(id, true, |this| this.apply_class(&class, parent, arguments, &values, caller))
     }
 
-    fn create(&mut self, name: Option<String>, trail: Vec<Span>) -> Result<RecordId> {
+    fn create(&mut self, name: Option<String>, trail: Trail) -> Result<RecordId> {
         if self.records.all.len() >= limits::RECORDS {
             return Err(Diagnostic::new(trail[0], format!("there are more than {} records", limits::RECORDS)));
         }
         let is_anonymous = name.is_none();
         let name = name.unwrap_or_else(|| self.anonymous_name());
         let name = self.records.names.intern_new(&name);
-        if let Some(&earlier) = self.records.by_name.get(&name) {
+        if let Some(&earlier) = self.records.by_name.get(name) {
             return Err(self.defined_twice(name, trail[0], self.record(earlier).trail[0]));
         }
         let id = RecordId(self.records.all.len() as u32);
         self.records.by_name.insert(name, id);
-        self.records.all.push(Record { name, is_anonymous, trail, classes: vec![], fields: vec![] });
+        self.records.all.push(Record { name, is_anonymous, trail, classes: Default::default(), fields: vec![] });
         Ok(id)
     }
 
@@ -143,97 +141,15 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// For each of `parameters`, the argument that `call` gives.
-    pub(super) fn pair(&self, parameters: &[Declaration], declared: Span, call: &'a Parent) -> Result<Arguments<'a>> {
-        let mismatch = |span: Span, message: String| Diagnostic::new(span, message).label(declared, "declared here");
-        let mut arguments: Arguments = parameters.iter().map(|_| None).collect();
-        let mut has_named = false;
-        for (position, (name, expr)) in call.arguments.iter().enumerate() {
-            let index = match name {
-                Some(name) => {
-                    parameters.iter().position(|known| known.name.symbol == name.symbol).ok_or_else(|| {
-                        self.unknown(
-                            "parameter",
-                            name.symbol,
-                            name.span,
-                            parameters.iter().map(|known| known.name.symbol),
-                        )
-                    })?
-                }
-                None if has_named => {
-                    return Err(Diagnostic::new(expr.span, "this argument must come before the named ones"));
-                }
-                None => position,
-            };
-            has_named |= name.is_some();
-            let Some(parameter) = parameters.get(index) else {
-                let (class, given) = (self.text(call.name.symbol), call.arguments.len());
-                return Err(mismatch(
-                    expr.span,
-                    format!("`{class}` takes {} arguments, not {given}", parameters.len()),
-                ));
-            };
-            if arguments[index].replace((expr, OnceCell::new())).is_some() {
-                return Err(Diagnostic::new(
-                    expr.span,
-                    format!("`{}` is given twice", self.text(parameter.name.symbol)),
-                ));
-            }
-        }
-        if let Some((missing, _)) = parameters.iter().zip(&arguments).find(|(p, a)| p.value.is_none() && a.is_none()) {
-            let (class, name) = (self.text(call.name.symbol), self.text(missing.name.symbol));
-            return Err(mismatch(call.span, format!("`{class}` needs a value for `{name}`")));
-        }
-        Ok(arguments)
-    }
-
-    /// Evaluates the arguments now, and gives their values.
-    pub(super) fn settle_arguments(
-        &mut self,
-        parameters: &'a [Declaration],
-        arguments: &mut Arguments<'a>,
-        caller: &Scope<'a>,
-    ) -> Result<Few<Option<Value>>> {
-        let mut values = Few::with_capacity(parameters.len());
-        for (parameter, argument) in parameters.iter().zip(arguments) {
-            let Some((expr, known)) = argument else {
-                values.push(None);
-                continue;
-            };
-            let value = self.typed(expr, caller, self.declared_type(parameter)?)?;
-            values.push(Some(known.get_or_init(|| value).clone()));
-        }
-        Ok(values)
-    }
-
-    /// Adds the parameters to `scope`.
-    pub(super) fn enter(
-        &mut self,
-        parameters: &'a [Declaration],
-        arguments: Arguments<'a>,
-        caller: &Scope<'a>,
-        mut scope: Scope<'a>,
-    ) -> Result<Scope<'a>> {
-        for (parameter, argument) in parameters.iter().zip(arguments) {
-            let is_pending = argument.as_ref().is_some_and(|(_, known)| known.get().is_none());
-            let (expr, written_in, value) = match (argument, &parameter.value) {
-                (Some((expr, known)), _) => (expr, caller, known),
-                (None, Some(default)) => (default, &scope, OnceCell::new()),
-                (None, None) => continue,
-            };
-            let lazy = Lazy { expr, scope: written_in.clone(), ty: Some(self.declared_type(parameter)?), value };
-            scope = scope.with(Entry::Lazy(parameter.name.symbol, lazy));
-            if is_pending {
-                self.current().1.arguments.push(scope.clone());
-            }
-        }
-        Ok(scope)
+    /// Has the innermost argument of `scope` evaluated before the record is complete, even if nothing reads it.
+    pub(super) fn evaluate_later(&mut self, scope: Scope<'a>) {
+        self.current().1.arguments.push(scope);
     }
 
     fn inherit(&mut self, parent: &'a Parent, caller: &Scope<'a>) -> Result<()> {
         let class = self.class(parent.name)?;
         let arguments = self.pair(class.parameters, class.span, parent)?;
-        self.nested(parent.span, |this| this.apply_class(&class, parent, arguments, caller))
+        self.nested(parent.span, |this| this.apply_class(&class, parent, arguments, &[], caller))
     }
 
     fn apply_class(
@@ -241,16 +157,16 @@ impl<'a> Evaluator<'a> {
         class: &Class<'a>,
         parent: &Parent,
         arguments: Arguments<'a>,
+        settled: &[Option<Value>],
         caller: &Scope<'a>,
     ) -> Result<()> {
         let (record, draft) = self.current();
         record.fields.reserve_exact(class.fields.len().saturating_sub(record.fields.len()));
         record.classes.reserve(class.lineage.len().saturating_sub(record.classes.len()));
-        let (id, name) = (draft.record, record.name);
-        let name = Value::String(self.records.names.text(name).clone());
-        let scope = class.context.scope.with(Entry::Value(self.name_symbol, name));
-        let scope = self.enter(class.parameters, arguments, caller, scope)?;
-        self.apply_body(class.body, &scope.with(Entry::Fields(id)), &class.context.lets)?;
+        let id = draft.record;
+        let scope = class.context.scope.with(Entry::Fields(id, Some(self.name_symbol)));
+        let scope = self.enter(arguments, settled, caller, scope)?;
+        self.apply_body(class.body, scope, &class.context.lets)?;
         if self.record(id).classes.contains(&parent.name.symbol) {
             return Err(Diagnostic::new(
                 parent.span,
@@ -261,17 +177,16 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn apply_body(&mut self, body: &'a Body, scope: &Scope<'a>, lets: &Lets<'a>) -> Result<()> {
-        body.parents.iter().try_for_each(|parent| self.inherit(parent, scope))?;
+    fn apply_body(&mut self, body: &'a Body, mut scope: Scope<'a>, lets: &Lets<'a>) -> Result<()> {
+        body.parents.iter().try_for_each(|parent| self.inherit(parent, &scope))?;
         lets.iter().try_for_each(|(binding, scope)| self.assign(binding, scope))?;
-        let mut scope = scope.clone();
         for item in &body.items {
             match item {
                 Item::Field(field) => self.declare(field, &scope)?,
                 Item::Let(binding) => self.assign(binding, &scope)?,
                 Item::Defvar(name, expr) => {
                     let lazy = Lazy { expr, scope: scope.clone(), ty: None, value: OnceCell::new() };
-                    scope = scope.with(Entry::Lazy(name.symbol, lazy));
+                    scope = scope.then(Entry::Lazy(name.symbol, lazy));
                 }
                 Item::Check(check) => self.current().1.checks.push((check, scope.clone())),
             }

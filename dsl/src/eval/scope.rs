@@ -17,8 +17,8 @@ pub(super) enum Entry<'a> {
     /// A value made from a multiclass's `NAME`. A def that is named with one gets no prefix.
     FromName(Symbol, Value),
     Lazy(Symbol, Lazy<'a>),
-    /// The record whose fields are in scope.
-    Fields(RecordId),
+    /// The record whose fields are in scope, and in a class the symbol `NAME`, which stands for the record's name.
+    Fields(RecordId, Option<Symbol>),
 }
 
 /// A template argument or a variable of a body, which may depend on fields that are not final yet.
@@ -37,7 +37,11 @@ impl Entry<'_> {
 
 impl<'a> Scope<'a> {
     pub fn with(&self, entry: Entry<'a>) -> Scope<'a> {
-        Scope(Some(Rc::new((entry, self.clone()))))
+        self.clone().then(entry)
+    }
+
+    pub fn then(self, entry: Entry<'a>) -> Scope<'a> {
+        Scope(Some(Rc::new((entry, self))))
     }
 
     /// Gives the innermost name another value. That takes no new memory unless a record has kept the scope.
@@ -55,7 +59,7 @@ impl<'a> Scope<'a> {
         match self.find(symbol, Some(expr.home.get()).filter(|&home| home == Home::Scope)?)? {
             Entry::Value(_, value) | Entry::FromName(_, value) => Some(value),
             Entry::Lazy(_, lazy) => lazy.value.get(),
-            Entry::Fields(_) => None,
+            Entry::Fields(..) => None,
         }
     }
 
@@ -73,9 +77,9 @@ impl<'a> Scope<'a> {
     fn find(&self, symbol: Symbol, home: Home) -> Option<&Entry<'a>> {
         match home {
             Home::Global => None,
-            Home::Field => self.entries().find(|entry| matches!(entry, Entry::Fields(_))),
+            Home::Field => self.entries().find(|entry| matches!(entry, Entry::Fields(..))),
             Home::Scope => self.entries().find(|entry| {
-                matches!(entry, Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) if *name == symbol)
+                matches!(entry, Entry::Value(name, _) | Entry::FromName(name, _) | Entry::Lazy(name, _) | Entry::Fields(_, Some(name)) if *name == symbol)
             }),
         }
     }
@@ -107,7 +111,8 @@ impl<'a> Evaluator<'a> {
         Some(match scope.find(symbol, expr.home.get())? {
             Entry::Value(_, value) | Entry::FromName(_, value) => Ok(value.clone()),
             Entry::Lazy(_, lazy) => self.force(lazy),
-            Entry::Fields(record) => self.own_field(*record, symbol, expr.span),
+            Entry::Fields(record, _) if expr.home.get() == Home::Field => self.own_field(*record, symbol, expr.span),
+            Entry::Fields(record, _) => self.spell(&Value::Record(*record), expr.span).map(Value::String),
         })
     }
 
@@ -118,10 +123,10 @@ impl<'a> Evaluator<'a> {
 
     /// A def or a global variable. `locals` are the other names that may have been meant.
     pub(super) fn global(&self, symbol: Symbol, span: Span, locals: impl Iterator<Item = Symbol>) -> Result<Value> {
-        let global = self.records.by_name.get(&symbol).map(|&id| Value::Record(id));
+        let global = self.records.by_name.get(symbol).map(|&id| Value::Record(id));
         let global = global.or_else(|| self.globals.get(&symbol).cloned());
         global.filter(|_| !self.faults.contains_key(&symbol)).ok_or_else(|| {
-            let globals = self.records.by_name.keys().chain(self.globals.keys()).copied();
+            let globals = self.records.by_name.keys().chain(self.globals.keys().copied());
             self.unknown("name", symbol, span, locals.chain(globals))
         })
     }

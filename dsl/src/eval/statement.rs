@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::arguments::Values;
 use super::scope::{Entry, Scope};
 use super::typing::Typer;
 use super::{Class, Context, Defm, Evaluator, Multiclass};
@@ -48,7 +49,7 @@ impl<'a> Evaluator<'a> {
     fn withdraw(&mut self, statement: &Statement, context: &Context, error: &Diagnostic) {
         let name = match statement {
             Statement::Class(name, ..) => {
-                self.classes.remove(&name.symbol);
+                self.classes.remove(name.symbol);
                 Some(*name)
             }
             Statement::Multiclass(name, ..) => self.multiclasses.remove(&name.symbol).map(|_| *name),
@@ -118,7 +119,7 @@ impl<'a> Evaluator<'a> {
                 let ty = self.resolve_type(ty)?;
                 if let Type::Class(_) = ty {
                     return Err(Diagnostic::new(name.span, "a `deftype` cannot name a class"));
-                } else if self.classes.contains_key(&name.symbol) || self.types.insert(name.symbol, ty).is_some() {
+                } else if self.classes.contains(name.symbol) || self.types.insert(name.symbol, ty).is_some() {
                     return Err(Diagnostic::new(name.span, format!("`{}` is already a type", self.text(name.symbol))));
                 }
             }
@@ -172,7 +173,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn define_global(&mut self, name: Name, value: Value) -> Result<()> {
-        if self.records.by_name.contains_key(&name.symbol) || self.globals.insert(name.symbol, value).is_some() {
+        if self.records.by_name.contains(name.symbol) || self.globals.insert(name.symbol, value).is_some() {
             return Err(Diagnostic::new(name.span, format!("`{}` is already defined", self.text(name.symbol))));
         }
         Ok(())
@@ -186,7 +187,7 @@ impl<'a> Evaluator<'a> {
         context: &Context<'a>,
     ) -> Result<()> {
         // A class with nothing in it declares one that is defined later.
-        if let Some(earlier) = self.classes.get(&name.symbol)
+        if let Some(earlier) = self.classes.get(name.symbol)
             && !(earlier.parameters.is_empty() && earlier.body.parents.is_empty() && earlier.body.items.is_empty())
         {
             return Err(self.defined_twice(name.symbol, name.span, earlier.span));
@@ -222,8 +223,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn class(&self, name: Name) -> Result<Rc<Class<'a>>> {
-        let class = self.classes.get(&name.symbol).cloned();
-        class.ok_or_else(|| self.unknown("class", name.symbol, name.span, self.classes.keys().copied()))
+        let class = self.classes.get(name.symbol).cloned();
+        class.ok_or_else(|| self.unknown("class", name.symbol, name.span, self.classes.keys()))
     }
 
     /// The full name of a def or a defm; `None` where it is `?`.
@@ -262,7 +263,7 @@ impl<'a> Evaluator<'a> {
 
     /// The multiclasses of a `defm`, and the classes after them.
     pub(super) fn split_parents(&self, parents: &'a [Parent]) -> (&'a [Parent], &'a [Parent]) {
-        let is_class = |parent: &Parent| self.classes.contains_key(&parent.name.symbol);
+        let is_class = |parent: &Parent| self.classes.contains(parent.name.symbol);
         parents.split_at(parents.iter().skip(1).position(is_class).map_or(parents.len(), |index| index + 1))
     }
 
@@ -274,9 +275,9 @@ impl<'a> Evaluator<'a> {
     fn expand(&mut self, parent: &'a Parent, caller: &Scope<'a>, defm: &Rc<Defm<'a>>) -> Result<()> {
         let multiclass = self.multiclass(parent.name)?;
         let scope = multiclass.context.scope.with(Entry::FromName(self.name_symbol, defm.name.clone()));
-        let mut arguments = self.pair(multiclass.parameters, multiclass.span, parent)?;
-        self.settle_arguments(multiclass.parameters, &mut arguments, caller)?;
-        let scope = self.enter(multiclass.parameters, arguments, caller, scope)?;
+        let (arguments, mut values) = (self.pair(multiclass.parameters, multiclass.span, parent)?, Values::new());
+        self.settle_arguments(arguments, caller, &mut values)?;
+        let scope = self.enter(arguments, &values, caller, scope)?;
         self.nested(parent.span, |this| {
             multiclass.parents.iter().try_for_each(|base| this.expand(base, &scope, defm))?;
             let mut context = Context { scope, defm: Some(defm.clone()), ..multiclass.context.clone() };

@@ -2,6 +2,8 @@
 
 mod repair;
 
+use std::borrow::Cow;
+
 use pest::Parser as _;
 use pest::iterators::Pairs;
 
@@ -194,7 +196,7 @@ impl Parser<'_> {
         self.each(pair.into_inner(), |parser, pair| {
             let span = parser.span(&pair);
             let mut parts = children(pair);
-            Ok(Parent { name: parser.name(parts.take())?, arguments: parser.arguments(parts.0)?, span })
+            Ok(Parent::new(parser.name(parts.take())?, parser.arguments(parts.0)?, span))
         })
     }
 
@@ -261,7 +263,7 @@ impl Parser<'_> {
                 }
                 (Rule::applied, &ExprKind::Name(symbol)) => {
                     let name = Name { symbol, span: base.span };
-                    ExprKind::Instance(Box::new(Parent { name, arguments: self.arguments(pair.into_inner())?, span }))
+                    ExprKind::Instance(Box::new(Parent::new(name, self.arguments(pair.into_inner())?, span)))
                 }
                 (Rule::applied, _) => return Err(Diagnostic::new(base.span, "expected the name of a class")),
                 (Rule::member, _) => ExprKind::Member(Box::new(base), self.name(children(pair).take())?),
@@ -334,7 +336,7 @@ impl Parser<'_> {
         Ok(ExprKind::Operator(operator, ty, operands))
     }
 
-    fn unescape(&self, pair: &Pair) -> Result<String> {
+    fn unescape<'p>(&self, pair: &Pair<'p>) -> Result<Cow<'p, str>> {
         let quoted = pair.as_str();
         if !quoted.contains('\\') {
             return Ok(quoted[1..quoted.len() - 1].into());
@@ -353,7 +355,7 @@ impl Parser<'_> {
                 characters.next();
             }
         }
-        Ok(text)
+        Ok(text.into())
     }
 }
 

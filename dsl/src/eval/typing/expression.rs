@@ -110,7 +110,7 @@ impl<'a> Typer<'_, 'a> {
             Ty::Def(id) => Ok(self.of_type(evaluator.field_type(id, symbol, span)?)),
             Ty::Record(classes) => {
                 let fields =
-                    || classes.iter().filter_map(|class| evaluator.classes.get(class)).map(|class| &class.fields);
+                    || classes.iter().filter_map(|class| evaluator.classes.get(*class)).map(|class| &class.fields);
                 let ty = fields().find_map(|fields| fields.get(&symbol)).map(|ty| self.of_type(ty));
                 ty.ok_or_else(|| {
                     evaluator.unknown("field", symbol, span, fields().flat_map(|fields| fields.keys().copied()))

@@ -136,9 +136,9 @@ impl<'e, 'a> Typer<'e, 'a> {
     }
 
     fn arguments(&mut self, parameters: &'a [Declaration], declared: Span, call: &'a Parent) -> Result<()> {
-        for (parameter, argument) in parameters.iter().zip(self.evaluator.pair(parameters, declared, call)?) {
+        for (parameter, argument) in self.evaluator.pair(parameters, declared, call)?.iter() {
             let ty = self.declared(parameter)?;
-            argument.into_iter().try_for_each(|(argument, _)| self.expect(argument, &ty).map(drop))?;
+            argument.into_iter().try_for_each(|argument| self.expect(argument, &ty).map(drop))?;
         }
         Ok(())
     }

@@ -46,7 +46,7 @@ impl Typer<'_, '_> {
             Type::Dag => Ty::Dag,
             Type::List(item) => self.of_type(item).list(),
             Type::Class(name) => {
-                self.evaluator.classes.get(name).map_or(Ty::Any, |class| Ty::Record(class.lineage.clone()))
+                self.evaluator.classes.get(*name).map_or(Ty::Any, |class| Ty::Record(class.lineage.clone()))
             }
         }
     }
