@@ -1,7 +1,8 @@
 //! The syntax tree, with includes already in place.
 
 use std::cell::{Cell, OnceCell};
-use std::sync::Arc;
+
+use arcstr::ArcStr;
 
 use crate::value::Type;
 use crate::{Span, Symbol, Value};
@@ -94,6 +95,8 @@ pub(crate) struct Expr {
     pub span: Span,
     /// For a name, where the check of types found it.
     pub home: Cell<Home>,
+    /// For a field, its position in the record that it was last read from, which it mostly has in the next one too.
+    pub position: Cell<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -122,7 +125,7 @@ pub(crate) enum ExprKind {
 
 pub(crate) struct DagItem {
     pub value: Option<Expr>,
-    pub name: Option<Arc<str>>,
+    pub name: Option<ArcStr>,
     pub span: Span,
 }
 
@@ -152,7 +155,7 @@ pub(crate) static OPERATORS: &[Operator] = &[
 
 impl Expr {
     pub fn new(kind: ExprKind, span: Span) -> Expr {
-        Expr { kind, span, home: Cell::new(Home::Scope) }
+        Expr { kind, span, home: Cell::new(Home::Scope), position: Cell::new(0) }
     }
 
     pub fn as_name(&self) -> Option<Name> {

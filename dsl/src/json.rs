@@ -167,7 +167,7 @@ impl Json<'_> {
             Value::Bits(bits) => self.raw("[").each(&**bits, |json, &bit| json.bit(bit, record)).raw("]"),
             Value::List(items) => self.raw("[").each(&**items, |json, item| json.value(item, record)).raw("]"),
             Value::Record(id) => {
-                let name = self.records.all[id.0 as usize].name;
+                let name = self.records.all[id.0].name;
                 self.raw(r#"{"def":"#).name(name).raw(r#","kind":"def","printable":"#).name(name).raw("}")
             }
             Value::Dag(dag) => {

@@ -7,6 +7,7 @@ mod diagnostic;
 mod eval;
 mod format;
 mod index;
+mod items;
 #[cfg(feature = "json")]
 mod json;
 mod parse;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use format::format;
 pub use index::{Declared, Index, Role};
+pub use items::Items;
 pub use records::{Def, Records};
 pub use source::{File, Sources, Span};
 use value::Names;

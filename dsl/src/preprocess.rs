@@ -86,7 +86,7 @@ impl<'a> Preprocessor<'a> {
                 scanner.skip_line();
             } else if byte == b'"' {
                 unit.mistakes.extend(scanner.string().err());
-            } else if scanner.rest().starts_with("[{") {
+            } else if byte == b'[' && scanner.rest().starts_with("[{") {
                 let length = scanner.rest().find("}]");
                 unit.mistakes.extend(length.is_none().then(|| scanner.error(2, "this code has no `}]`")));
                 scanner.at += length.unwrap_or(0) + 2;
@@ -214,7 +214,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_line(&mut self) {
-        let end = self.rest().find('\n').map_or(self.text.len(), |length| self.at + length);
+        let end = memchr::memchr(b'\n', self.rest().as_bytes()).map_or(self.text.len(), |length| self.at + length);
         self.blank(self.at..end);
         self.at = end;
     }
@@ -223,7 +223,7 @@ impl<'a> Scanner<'a> {
     fn skip_space(&mut self) -> Result<bool> {
         let mut ended_line = false;
         loop {
-            match self.rest().as_bytes() {
+            match &self.text.as_bytes()[self.at..] {
                 [b'/', b'/', ..] => self.skip_line(),
                 [b'/', b'*', ..] => self.block_comment()?,
                 [byte, ..] if byte.is_ascii_whitespace() => {

@@ -50,6 +50,6 @@ impl<'a> Def<'a> {
 
     /// The classes that it derives from, each after its own ancestors.
     pub fn classes(self) -> impl Iterator<Item = &'a str> {
-        self.records.all[self.id.0 as usize].classes.iter().map(move |&class| self.records.text(class))
+        self.records.all[self.id.0].classes.iter().map(move |&class| self.records.text(class))
     }
 }

@@ -51,7 +51,7 @@ impl Records {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Def<'_>> {
-        (0..self.all.len() as u32).map(|index| self.get(RecordId(index)))
+        (0..self.all.len()).map(|index| self.get(RecordId(index)))
     }
 
     /// The records that derive from `class`.
@@ -99,7 +99,7 @@ impl Records {
 
     /// A record with its classes and its fields, as `!repr` gives it.
     pub(crate) fn show_record(&self, id: RecordId) -> String {
-        let record = &self.all[id.0 as usize];
+        let record = &self.all[id.0];
         let mut text = format!("{} {{", self.text(record.name));
         for (index, &class) in record.classes.iter().enumerate() {
             text.extend([if index == 0 { "\t// " } else { " " }, self.text(class)]);
@@ -154,7 +154,7 @@ pub struct Def<'a> {
 
 impl<'a> Def<'a> {
     fn record(self) -> &'a Record {
-        &self.records.all[self.id.0 as usize]
+        &self.records.all[self.id.0]
     }
 
     pub fn name(self) -> &'a str {

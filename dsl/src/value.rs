@@ -3,10 +3,11 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use arcstr::ArcStr;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::{Span, limits};
+use crate::{Items, Span, limits};
 
 /// An interned name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -56,7 +57,7 @@ impl<T> BySymbol<T> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Names(IndexSet<Arc<str>, FxBuildHasher>);
+pub(crate) struct Names(IndexSet<ArcStr, FxBuildHasher>);
 
 impl Names {
     pub fn intern(&mut self, text: &str) -> Symbol {
@@ -72,7 +73,7 @@ impl Names {
         self.0.get_index_of(text).map(|index| Symbol(index as u32))
     }
 
-    pub fn text(&self, symbol: Symbol) -> &Arc<str> {
+    pub fn text(&self, symbol: Symbol) -> &ArcStr {
         &self.0[symbol.index()]
     }
 
@@ -85,17 +86,18 @@ impl Names {
 
 /// A record, numbered in order of creation.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-pub struct RecordId(pub(crate) u32);
+pub struct RecordId(pub(crate) usize);
 
+/// Every variant holds one word at most, so that a value is passed in two registers.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum Value {
     Unset,
     /// An `int` or a `bit`.
     Int(i64),
     /// The least significant bit comes first.
-    Bits(Arc<[Bit]>),
-    String(Arc<str>),
-    List(Arc<[Value]>),
+    Bits(Items<Bit>),
+    String(ArcStr),
+    List(Items<Value>),
     Dag(Arc<Dag>),
     Record(RecordId),
     Open(Arc<Open>),
@@ -128,7 +130,7 @@ pub struct Dag {
 pub struct DagItem {
     pub value: Value,
     /// The name, without its `$`.
-    pub name: Option<Arc<str>>,
+    pub name: Option<ArcStr>,
     pub span: Span,
 }
 
@@ -147,7 +149,7 @@ impl Hash for DagItem {
 }
 
 impl Value {
-    pub(crate) fn string(text: impl Into<Arc<str>>) -> Value {
+    pub(crate) fn string(text: impl Into<ArcStr>) -> Value {
         Value::String(text.into())
     }
 

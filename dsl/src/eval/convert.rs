@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::Evaluator;
 use crate::ast::{Declaration, TypeName};
 use crate::value::Type;
-use crate::{Bit, Diagnostic, Result, Span, Value};
+use crate::{Bit, Diagnostic, Items, Result, Span, Value};
 
-pub(super) fn bits_of(number: i64, width: u32) -> Arc<[Bit]> {
-    (0..width).map(|index| Bit::Known(index < 64 && number >> index & 1 != 0)).collect()
+pub(super) fn bits_of(number: i64, width: u32) -> Items<Bit> {
+    Items::new((0..width).map(|index| Bit::Known(index < 64 && number >> index & 1 != 0)))
 }
 
 impl Evaluator<'_> {
@@ -61,7 +63,7 @@ impl Evaluator<'_> {
             return Ok(value);
         }
         let converted = match (&value, ty) {
-            (Value::Unset, Type::Bits(width)) => Some(Value::Bits(vec![Bit::Unset; *width as usize].into())),
+            (Value::Unset, Type::Bits(width)) => Some(Value::Bits(Items::new((0..*width).map(|_| Bit::Unset)))),
             (&Value::Int(number), &Type::Bits(width)) => {
                 if width < 64 && number >> width != 0 && (width == 0 || number >> (width - 1) != -1) {
                     let range = format!("{} to {}", -(1i64 << width >> 1), (1u64 << width) - 1);
@@ -74,16 +76,16 @@ impl Evaluator<'_> {
             }
             (Value::Bits(bits), Type::Bit) if bits.len() == 1 => Some(value.as_int().map_or(value.clone(), Value::Int)),
             (Value::Bits(_), Type::Int) => value.as_int().map(Value::Int),
-            (Value::List(items), Type::List(element)) => Some(Value::List(
-                items.iter().map(|item| self.convert(item.clone(), element, span)).collect::<Result<_>>()?,
-            )),
+            (Value::List(items), Type::List(element)) => Some(Value::List(Items::new(
+                items.iter().map(|item| self.convert(item.clone(), element, span)).collect::<Result<Vec<_>>>()?,
+            ))),
             _ => None,
         };
         converted.ok_or_else(|| self.expected(&format!("`{}`", self.records.show_type(ty)), &value, span))
     }
 
     /// A value as text, for pasting and for `!cast<string>`.
-    pub(super) fn spell(&self, value: &Value, span: Span) -> Result<Arc<str>> {
+    pub(super) fn spell(&self, value: &Value, span: Span) -> Result<ArcStr> {
         match value {
             Value::String(text) => Ok(text.clone()),
             Value::Record(id) => Ok(self.records.names.text(self.record(*id).name).clone()),

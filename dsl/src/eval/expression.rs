@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::{Evaluator, Few};
 use crate::ast::{self, Expr, ExprKind, Home, Range};
 use crate::value::Type;
-use crate::{Bit, Dag, DagItem, Diagnostic, Result, Span, Value, limits};
+use crate::{Bit, Dag, DagItem, Diagnostic, Items, Result, Span, Value, limits};
 
 /// Refuses a list or a string that is about to outgrow `limit`.
 pub(super) fn check_size(size: u64, limit: usize, span: Span) -> Result<()> {
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
                 if let ExprKind::Name(symbol) = base.kind
                     && let Some(&Value::Record(id)) = scope.known(symbol, base) =>
             {
-                self.nested(expr.span, |this| this.field(id, name.symbol, name.span))
+                self.nested(expr.span, |this| this.field(id, *name, expr))
             }
             ExprKind::Member(..) => self.nested(expr.span, |this| this.compound(expr, scope)),
             _ => {
@@ -70,9 +70,8 @@ impl<'a> Evaluator<'a> {
         Ok(match &expr.kind {
             ExprKind::Literal(value) => value.clone(),
             ExprKind::Name(symbol) => self.look_up(*symbol, expr, scope)?,
-            ExprKind::List(items, None) if items.is_empty() => Value::List(Arc::default()),
             ExprKind::List(items, ty) => {
-                let list = Value::List(self.values(items, scope)?.drain(..).collect());
+                let list = Value::List(Items::new(self.values(items, scope)?.drain(..)));
                 match ty {
                     Some(ty) => self.convert(list, &Type::List(Arc::new(self.resolve_type(ty)?)), span)?,
                     None => list,
@@ -82,7 +81,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Dag(items) => self.dag(items, scope, span)?,
             ExprKind::Instance(parent) => Value::Record(self.instance(parent, scope)?),
             ExprKind::Member(base, name) => match self.value(base, scope)? {
-                Value::Record(id) => self.field(id, name.symbol, name.span)?,
+                Value::Record(id) => self.field(id, *name, expr)?,
                 other => return Err(self.expected("a record", &other, base.span)),
             },
             ExprKind::Slice(base, ranges, is_list) => {
@@ -93,9 +92,9 @@ impl<'a> Evaluator<'a> {
                     {
                         items[self.index(&index, items.len(), first.span)?].clone()
                     }
-                    _ => Value::List(
-                        self.indices(ranges, scope, items.len())?.iter().map(|&at| items[at].clone()).collect(),
-                    ),
+                    _ => Value::List(Items::new(
+                        self.indices(ranges, scope, items.len())?.iter().map(|&at| items[at].clone()),
+                    )),
                 }
             }
             ExprKind::BitSlice(base, ranges) => {
@@ -103,7 +102,7 @@ impl<'a> Evaluator<'a> {
                     Value::Bits(bits) => bits,
                     other => bits_of(self.number(&other, base.span)?, 64),
                 };
-                Value::Bits(self.indices(ranges, scope, bits.len())?.iter().rev().map(|&at| bits[at]).collect())
+                Value::Bits(Items::new(self.indices(ranges, scope, bits.len())?.iter().rev().map(|&at| bits[at])))
             }
             ExprKind::Paste(parts) => {
                 let first = self.value(&parts[0], scope)?;
@@ -125,7 +124,7 @@ impl<'a> Evaluator<'a> {
         Ok(values)
     }
 
-    pub(super) fn list(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Arc<[Value]>> {
+    pub(super) fn list(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Result<Items<Value>> {
         match self.value(expr, scope)? {
             Value::List(items) => Ok(items),
             other => Err(self.expected("a list", &other, expr.span)),
@@ -153,9 +152,10 @@ impl<'a> Evaluator<'a> {
                 items.extend_from_slice(&self.list(part, scope)?);
                 check_size(items.len() as u64, limits::LIST, span)?;
             }
-            return Ok(Value::List(items.into()));
+            return Ok(Value::List(Items::new(items)));
         }
-        let mut text = self.spell(&first, parts[0].span)?.to_string();
+        let mut text = String::with_capacity(64);
+        text += &self.spell(&first, parts[0].span)?;
         for part in &parts[1..] {
             let value = self.name_part(part, scope)?;
             text += &self.spell(&value, part.span)?;
@@ -174,7 +174,7 @@ impl<'a> Evaluator<'a> {
                 other => return Err(self.expected("a bit", &other, item.span)),
             }
         }
-        Ok(Value::Bits(bits.into()))
+        Ok(Value::Bits(Items::new(bits)))
     }
 
     fn dag(&mut self, items: &'a [ast::DagItem], scope: &Scope<'a>, span: Span) -> Result<Value> {

@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use arcstr::ArcStr;
+
 use super::expression::check_size;
 use super::scope::{Entry, Scope};
 use super::{Evaluator, Few};
 use crate::ast::Expr;
 use crate::value::Type;
-use crate::{Dag, DagItem, Diagnostic, RecordId, Result, Span, Symbol, Value, limits};
+use crate::{Dag, DagItem, Diagnostic, Items, RecordId, Result, Span, Symbol, Value, limits};
 
 /// An operator whose operands have been evaluated.
 struct Call<'e, 'a> {
@@ -24,9 +26,8 @@ fn truth(holds: bool) -> Value {
     Value::Int(holds.into())
 }
 
-/// Empty lists share their memory.
 fn list(items: Vec<Value>) -> Value {
-    Value::List(if items.is_empty() { Arc::default() } else { items.into() })
+    Value::List(Items::new(items))
 }
 
 /// TableGen's order of names, in which the longer of two runs of digits is the greater.
@@ -146,7 +147,7 @@ impl<'a> Evaluator<'a> {
             Value::List(items) => {
                 let mut mapped = Few::with_capacity(items.len());
                 items.iter().try_for_each(|value| apply(self, value).map(|value| mapped.push(value)))?;
-                Ok(Value::List(mapped.drain(..).collect()))
+                Ok(Value::List(Items::new(mapped.drain(..))))
             }
             Value::Dag(dag) => {
                 let mut dag = Dag::clone(dag);
@@ -341,7 +342,7 @@ impl Call<'_, '_> {
         index.ok_or_else(|| self.wrong(1, "the position or name of an argument"))
     }
 
-    fn dag_name(&self, value: &Value) -> Result<Option<Arc<str>>> {
+    fn dag_name(&self, value: &Value) -> Result<Option<ArcStr>> {
         match value {
             Value::String(name) => Ok(Some(name.clone())),
             Value::Unset => Ok(None),
@@ -416,7 +417,7 @@ impl Call<'_, '_> {
                 };
                 let mut ids: Vec<RecordId> = records.iter().map(|def| def.id).filter(wanted).collect();
                 ids.sort_by(|&a, &b| numeric_order(records.get(a).name(), records.get(b).name()));
-                Ok(Value::List(ids.into_iter().map(Value::Record).collect()))
+                Ok(Value::List(Items::new(ids.into_iter().map(Value::Record))))
             }
         }
     }

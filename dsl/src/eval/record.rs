@@ -11,7 +11,7 @@ use super::{Class, Context, Evaluator, Lets};
 use crate::ast::{Binding, Body, Check, Declaration, Expr, ExprKind, Item, Name, Parent};
 use crate::records::{Field, Record, Trail};
 use crate::value::Type;
-use crate::{Bit, Diagnostic, Open, RecordId, Result, Span, Symbol, Value, limits};
+use crate::{Bit, Diagnostic, Items, Open, RecordId, Result, Span, Symbol, Value, limits};
 
 /// What is left to do for a record that is being built.
 pub(super) struct Draft<'a> {
@@ -41,7 +41,7 @@ pub(super) struct Instance {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn record(&self, id: RecordId) -> &Record {
-        &self.records.all[id.0 as usize]
+        &self.records.all[id.0]
     }
 
     pub(super) fn is_unfinished(&self, id: RecordId) -> bool {
@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
     /// The innermost record that is being built, and what is left to do for it.
     fn current(&mut self) -> (&mut Record, &mut Draft<'a>) {
         let draft = self.drafts.last_mut().expect("a record is being built");
-        (&mut self.records.all[draft.record.0 as usize], draft)
+        (&mut self.records.all[draft.record.0], draft)
     }
 
     pub(super) fn define(
@@ -100,7 +100,7 @@ impl<'a> Evaluator<'a> {
         if let Some(&earlier) = self.records.by_name.get(name) {
             return Err(self.defined_twice(name, trail[0], self.record(earlier).trail[0]));
         }
-        let id = RecordId(self.records.all.len() as u32);
+        let id = RecordId(self.records.all.len());
         self.records.by_name.insert(name, id);
         self.records.all.push(Record { name, is_anonymous, trail, classes: Default::default(), fields: vec![] });
         Ok(id)
@@ -232,8 +232,20 @@ impl<'a> Evaluator<'a> {
         Ok(self.records.type_of(&self.record(id).fields[self.field_index(id, name, span)?]))
     }
 
-    pub(super) fn field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
+    /// The value of a field, which `expr` reads.
+    #[inline]
+    pub(super) fn field(&mut self, id: RecordId, name: Name, expr: &Expr) -> Result<Value> {
+        match self.record(id).fields.get(usize::from(expr.position.get())) {
+            Some(field) if field.name == name.symbol && !matches!(field.value, Value::Unset | Value::Open(_)) => {
+                Ok(field.value.clone())
+            }
+            _ => self.find_field(id, name, expr),
+        }
+    }
+
+    fn find_field(&mut self, id: RecordId, Name { symbol: name, span }: Name, expr: &Expr) -> Result<Value> {
         let index = self.field_index(id, name, span)?;
+        expr.position.set(index as u16);
         // Only a field that has no value yet can still be waiting for one.
         if matches!(self.record(id).fields[index].value, Value::Unset) {
             self.settle(id, index)?;
@@ -249,13 +261,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A field as its own record reads it: bits that have no value keep their name.
-    pub(super) fn own_field(&mut self, id: RecordId, name: Symbol, span: Span) -> Result<Value> {
-        Ok(match self.field(id, name, span)? {
+    pub(super) fn own_field(&mut self, id: RecordId, name: Symbol, expr: &Expr) -> Result<Value> {
+        let span = expr.span;
+        Ok(match self.field(id, Name { symbol: name, span }, expr)? {
             Value::Bits(bits) if bits.contains(&Bit::Unset) => {
                 let named = |(&bit, index)| if bit == Bit::Unset { Bit::Field(name, index) } else { bit };
-                Value::Bits(bits.iter().zip(0..).map(named).collect())
+                Value::Bits(Items::new(bits.iter().zip(0..bits.len() as u32).map(named)))
             }
-            Value::Unset if *self.field_type(id, name, span)? == Type::Bit => Value::Bits([Bit::Field(name, 0)].into()),
+            Value::Unset if *self.field_type(id, name, span)? == Type::Bit => {
+                Value::Bits(Items::new([Bit::Field(name, 0)]))
+            }
             Value::Unset | Value::Open(_) => {
                 self.unset_reads += 1;
                 Value::Unset
@@ -303,12 +318,12 @@ impl<'a> Evaluator<'a> {
         for (binding, scope) in parts {
             // Some bits may follow from others of the same field, which must then have been set before.
             if reads_itself {
-                self.records.all[id.0 as usize].fields[index].value = value.clone();
+                self.records.all[id.0].fields[index].value = value.clone();
                 self.drafts[draft].fields[index].0 = Pending::Done;
             }
             value = self.set_bits(value, binding, Some(&binding.value), &scope)?;
         }
-        let field = &mut self.records.all[id.0 as usize].fields[index];
+        let field = &mut self.records.all[id.0].fields[index];
         (field.value, field.span) = (value, span);
         self.drafts[draft].fields[index].0 = Pending::Done;
         Ok(())
@@ -331,6 +346,6 @@ impl<'a> Evaluator<'a> {
         if let Value::Bits(new) = self.convert(new, &ty, span)? {
             positions.iter().rev().zip(&*new).for_each(|(&position, &bit)| bits[position] = bit);
         }
-        Ok(Value::Bits(bits.into()))
+        Ok(Value::Bits(Items::new(bits)))
     }
 }

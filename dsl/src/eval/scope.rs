@@ -111,7 +111,7 @@ impl<'a> Evaluator<'a> {
         Some(match scope.find(symbol, expr.home.get())? {
             Entry::Value(_, value) | Entry::FromName(_, value) => Ok(value.clone()),
             Entry::Lazy(_, lazy) => self.force(lazy),
-            Entry::Fields(record, _) if expr.home.get() == Home::Field => self.own_field(*record, symbol, expr.span),
+            Entry::Fields(record, _) if expr.home.get() == Home::Field => self.own_field(*record, symbol, expr),
             Entry::Fields(record, _) => self.spell(&Value::Record(*record), expr.span).map(Value::String),
         })
     }

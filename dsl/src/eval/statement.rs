@@ -10,7 +10,7 @@ use super::typing::Typer;
 use super::{Class, Context, Defm, Evaluator, Multiclass};
 use crate::ast::{Body, Check, Declaration, Expr, Item, Name, Parent, Statement};
 use crate::value::Type;
-use crate::{Diagnostic, Result, Span, Symbol, Value, limits};
+use crate::{Diagnostic, Items, Result, Span, Symbol, Value, limits};
 
 impl<'a> Context<'a> {
     fn inner(&self) -> Context<'a> {
@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
                 let ty = self.resolve_type(ty)?;
                 self.open_sets.push(vec![]);
                 self.block(statements, context);
-                let members = Value::List(self.open_sets.pop().unwrap_or_default().into());
+                let members = Value::List(Items::new(self.open_sets.pop().unwrap_or_default()));
                 self.define_global(*name, self.convert(members, &ty, name.span)?)?;
             }
             Statement::Deftype(name, ty) => {

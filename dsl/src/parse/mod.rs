@@ -9,7 +9,7 @@ use pest::iterators::Pairs;
 
 use crate::ast::*;
 use crate::preprocess::Unit;
-use crate::{Bit, Diagnostic, Diagnostics, Names, Result, Span, Value, limits};
+use crate::{Bit, Diagnostic, Diagnostics, Items, Names, Result, Span, Value, limits};
 use repair::Repair;
 
 #[derive(pest_derive::Parser)]
@@ -393,7 +393,7 @@ fn is_number(atom: &str) -> bool {
 
 fn integer(text: &str) -> Option<Value> {
     if let Some(digits) = text.strip_prefix("0b") {
-        return Some(Value::Bits(digits.bytes().rev().map(|digit| Bit::Known(digit == b'1')).collect()));
+        return Some(Value::Bits(Items::new(digits.bytes().rev().map(|digit| Bit::Known(digit == b'1')))));
     }
     let number = match text.strip_prefix("0x") {
         Some(digits) => u64::from_str_radix(digits, 16).ok()? as i64,
