@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::scan;
 use crate::{Error, Result, Text};
 
 /// The bytes that may be part of a keyword, a name or a number.
@@ -68,7 +69,7 @@ impl<'a> Lexer<'a> {
         self.at = match self.text.get(end..end + 2) {
             Some(&[b' ', next]) if !MAY_BE_SPACE[next as usize] => end + 1,
             Some(&[next, _]) if !MAY_BE_SPACE[next as usize] => end,
-            _ => skip_space(self.text, end),
+            _ => scan::space_end(self.text, end),
         };
     }
 
@@ -187,7 +188,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn name(&mut self) -> Result<Text<'a>> {
-        self.raw_name().map(unescape)
+        if self.ahead(1) == b'"' { self.raw_name().map(unescape) } else { self.raw_name().map(Cow::Borrowed) }
     }
 
     pub fn global_name(&mut self) -> Result<Text<'a>> {
@@ -200,57 +201,13 @@ impl<'a> Lexer<'a> {
 
     /// Skips from an opening bracket to the one that closes it.
     pub fn skip_bracketed(&mut self, open: u8, close: u8) -> Result<()> {
-        let start = self.place();
         if self.peek() != open {
             return Err(self.expected_byte(open));
         }
-        let (mut at, mut depth) = (self.at, 0usize);
-        while let Some(distance) = find_any(self.text.get(at..).unwrap_or_default(), [open, close, b'"', b';', b'/']) {
-            at += distance;
-            let byte = self.text[at];
-            depth = depth + usize::from(byte == open) - usize::from(byte == close);
-            at = match byte {
-                b'"' => memchr::memchr(b'"', &self.text[at + 1..]).map_or(self.text.len(), |length| at + length + 2),
-                _ => comment_end(self.text, at).unwrap_or(at + 1),
-            };
-            if depth == 0 {
-                self.advance(at - self.at);
-                return Ok(());
-            }
-        }
-        Err(Error::invalid(start, format!("this `{}` is never closed", char::from(open))))
-    }
-}
-
-/// Tests whole chunks at once, which the compiler turns into vector instructions.
-fn find_any(text: &[u8], wanted: [u8; 5]) -> Option<usize> {
-    const CHUNK: usize = 32;
-    let is_wanted = |byte: u8| wanted.iter().fold(false, |found, &other| found | (byte == other));
-    let chunks = text.as_chunks::<CHUNK>().0.iter();
-    let skipped =
-        CHUNK * chunks.take_while(|chunk| !chunk.iter().fold(false, |found, &byte| found | is_wanted(byte))).count();
-    text[skipped..].iter().position(|&byte| is_wanted(byte)).map(|index| skipped + index)
-}
-
-#[inline(never)]
-fn skip_space(text: &[u8], mut at: usize) -> usize {
-    loop {
-        at = match text.get(at..).unwrap_or_default() {
-            [b'\n', b' ', b' ', ..] => at + 3,
-            // The comment after a label is far to the right.
-            rest @ [b' ', ..] if rest.starts_with(b"        ") => at + 8,
-            [b' ' | b'\n' | b'\t' | b'\r', ..] => at + 1,
-            [b';' | b'/', ..] if let Some(end) = comment_end(text, at) => end,
-            _ => return at,
-        };
-    }
-}
-
-fn comment_end(text: &[u8], at: usize) -> Option<usize> {
-    match &text[at..] {
-        [b';', rest @ ..] => Some(at + 1 + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())),
-        [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map(|length| at + length + 4),
-        _ => None,
+        let never_closed = || Error::invalid(self.place(), format!("this `{}` is never closed", char::from(open)));
+        let end = scan::brackets_end(self.text, self.at, open, close).ok_or_else(never_closed)?;
+        self.advance(end - self.at);
+        Ok(())
     }
 }
 

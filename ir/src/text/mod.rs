@@ -9,6 +9,7 @@ mod function_attributes;
 mod instruction;
 mod lexer;
 mod locals;
+mod scan;
 mod skim;
 mod types;
 
