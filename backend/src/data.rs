@@ -105,7 +105,8 @@ impl Writer<'_> {
                 _ => break,
             }
         }
-        Err(Error::invalid(self.module.globals[named].place, "this alias does not lead to a function or a variable"))
+        let message = format!("this alias does not lead to a function or a variable within {MAX_NESTING} steps");
+        Err(Error::invalid(self.module.globals[named].place, message))
     }
 
     fn scalar(&self, value: Value) -> Result<Scalar> {
@@ -118,10 +119,10 @@ impl Writer<'_> {
             .ok_or_else(unsupported)?;
         if node.op == Op::Gep {
             let (base, symbol) = self.scalar(operands[1])?;
-            return Ok((
-                base.wrapping_add(self.offset(self.graph[operands[0]].ty, &operands[2..])?) & ty.mask(),
-                symbol,
-            ));
+            let offset = self.offset(self.graph[operands[0]].ty, &operands[2..])?;
+            let offset = offset
+                .ok_or_else(|| Error::unsupported(node.place, "an address cannot be an index in an initialiser"))?;
+            return Ok((base.wrapping_add(offset) & ty.mask(), symbol));
         }
         let scalars = operands.iter().map(|&operand| self.scalar(operand)).collect::<Result<Vec<_>>>()?;
         let (bits, symbol) = match (node.op, &scalars[..]) {
@@ -142,23 +143,11 @@ impl Writer<'_> {
         Ok((bits & ty.mask(), symbol))
     }
 
-    fn offset(&self, mut indexed: Type, indices: &[Value]) -> Result<u64> {
-        let mut offset = 0u64;
-        for (position, &index) in indices.iter().enumerate() {
-            let (bits, None) = self.scalar(index)? else {
-                return Err(Error::unsupported(
-                    self.graph[index].place,
-                    "an address cannot be an index in an initialiser",
-                ));
-            };
-            let number = self.graph[index].ty.signed(bits) as u64;
-            if position == 0 {
-                offset = number.wrapping_mul(self.types.layout(indexed).size);
-            } else {
-                offset = offset.wrapping_add(self.types.offset(indexed, number));
-                indexed = self.types.member(indexed, number).unwrap_or(indexed);
-            }
-        }
-        Ok(offset)
+    fn offset(&self, indexed: Type, indices: &[Value]) -> Result<Option<u64>> {
+        let scalars = indices.iter().map(|&index| self.scalar(index)).collect::<Result<Vec<_>>>()?;
+        let number = |(&index, (bits, symbol)): (&Value, Scalar)| {
+            symbol.is_none().then(|| self.graph[index].ty.signed(bits) as u64)
+        };
+        Ok(self.types.indexed_offset(indexed, indices.iter().zip(scalars).map(number)))
     }
 }

@@ -1,14 +1,15 @@
 //! Compiles the functions of a module that are needed, on several threads if it is large, and hands them on in order.
 
+use std::sync::{Mutex, PoisonError};
+
 use isel_ir::{GlobalKind, Linkage, Module, Result};
 
-use crate::{Batches, Clock, Execution, MathLibrary, Pipeline, Target, contain};
+use crate::{Batches, Clock, Execution, Pipeline, Target, contain};
 
 /// How to compile a module.
 pub struct Driver<'m, 'a> {
     pub module: &'m Module<'a>,
     pub target: &'m (dyn Target + Sync),
-    pub math: Option<MathLibrary>,
     pub execution: Execution,
 }
 
@@ -43,7 +44,9 @@ impl<'m, 'a> Driver<'m, 'a> {
         let mut is_kept: Vec<bool> = (0..count).map(|index| !is_optional(index)).collect();
         let mut wave: Vec<usize> = (0..count).filter(|&index| is_kept[index]).collect();
         let mut functions = Functions { references: vec![vec![]; count], clock: Clock::default() };
-        let mut pipeline = self.pipeline();
+        // Texts that have been handed on are used again, since each new page of memory costs a fault.
+        let (mut pipeline, spare) = (self.pipeline(), Mutex::new(vec![]));
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         while !wave.is_empty() {
             let defined = wave
                 .iter()
@@ -54,9 +57,14 @@ impl<'m, 'a> Driver<'m, 'a> {
                 written.into_iter().try_for_each(|(index, end, references)| {
                     functions.references[index] = references;
                     take(index, &text[std::mem::replace(&mut start, end)..end], &functions.references[index])
-                })
+                })?;
+                spare().push(text);
+                Ok(())
             };
-            let write = |pipeline: &mut Pipeline, batch: &[usize]| self.write(batch, pipeline, emit);
+            let write = |pipeline: &mut Pipeline, batch: &[usize]| {
+                let text = spare().pop().unwrap_or_default();
+                self.write(batch, pipeline, emit, text)
+            };
             let mut clock = Batches::new(module, &defined.collect::<Vec<_>>(), &mut hand_on).run(
                 self.execution.threads,
                 |batches| batches.work(&mut pipeline, write),
@@ -83,14 +91,13 @@ impl<'m, 'a> Driver<'m, 'a> {
     }
 
     fn pipeline(&self) -> Pipeline<'m, 'a> {
-        let mut pipeline = Pipeline::new(self.module, self.target).with(&self.execution);
-        pipeline.math = self.math;
-        pipeline
+        Pipeline::new(self.module, self.target).with(&self.execution)
     }
 
-    fn write(&self, batch: &[usize], pipeline: &mut Pipeline, emit: Emit) -> Result<Written> {
-        let bytes = batch.iter().filter_map(|&index| self.module.function(index)).map(|function| function.body_bytes());
-        let (mut text, mut written) = (Vec::with_capacity(2 * bytes.sum::<usize>()), Vec::with_capacity(batch.len()));
+    fn write(&self, batch: &[usize], pipeline: &mut Pipeline, emit: Emit, mut text: Vec<u8>) -> Result<Written> {
+        text.clear();
+
+        let mut written = Vec::with_capacity(batch.len());
         for &index in batch {
             contain(Some(&self.module.globals[index]), || emit(pipeline, index, &mut text))?;
             let mut references: Vec<usize> = pipeline.code().globals().collect();

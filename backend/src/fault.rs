@@ -6,13 +6,13 @@ use isel_ir::{Error, ErrorKind, Global, Result};
 
 /// Turns a panic in `work` into an internal error that names `function`. Whatever `work` changed must then be dropped.
 pub fn contain<T>(function: Option<&Global>, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let result = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Error::new(ErrorKind::Internal, function.map(|function| function.place), message.unwrap_or("a panic")))
-    });
-    result.map_err(|error| match function {
-        Some(function) if error.kind() == ErrorKind::Internal => error.within(&function.shown()),
-        _ => error,
+        let error =
+            Error::new(ErrorKind::Internal, function.map(|function| function.place), message.unwrap_or("a panic"));
+        Err(function
+            .iter()
+            .fold(error, |error, function| error.with_note(format_args!("while compiling `@{}`", function.shown()))))
     })
 }
 

@@ -7,14 +7,13 @@ use crate::lower::Scratch;
 use crate::prepare::Preparer;
 use crate::select::Marks;
 use crate::trace::{Trace, Tracer};
-use crate::{Builder, Clock, Code, Execution, Lowered, MathLibrary, Target, contain, lower, select};
+use crate::{Builder, Clock, Code, Execution, Lowered, Target, contain, lower, select};
 
 pub struct Pipeline<'m, 'a> {
     module: &'m Module<'a>,
     target: &'m dyn Target,
-    pub math: Option<MathLibrary>,
     pub clock: Clock,
-    pub tracer: Option<Tracer>,
+    tracer: Option<Tracer>,
     preparer: Preparer<'m, 'a>,
     body: Body,
     scratch: Scratch,
@@ -30,7 +29,6 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         Pipeline {
             module,
             target,
-            math: None,
             clock: Clock::default(),
             tracer: None,
             preparer: Preparer::new(module, target, target.optimises()),
@@ -118,7 +116,7 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         let lowered = std::mem::take(&mut self.lowered);
         let mut builder = Builder::new(self.target, features, types, body, lowered, &mut self.tables);
         (builder.place, builder.trace) = (place, trace.as_deref_mut());
-        let lowering = lower::function(&mut builder, module, self.math, index, body, &mut self.scratch);
+        let lowering = lower::function(&mut builder, module, index, body, &mut self.scratch);
         self.clock.lap("lower and legalise");
         if self.target.optimises() && lowering.is_ok() {
             builder.merge_accesses();

@@ -2,7 +2,7 @@
 
 use isel_ir::{Body, Function, Parameter, Prototype, Result, Value};
 
-use crate::{Builder, Description, Features, Syntax, Usage};
+use crate::{Builder, Description, Features, MathLibrary, Syntax, Usage};
 
 /// A call whose operands have been lowered.
 pub struct Call<'a> {
@@ -80,6 +80,11 @@ pub trait Target {
     /// Whether to improve the code, as `-O0` does not.
     fn optimises(&self) -> bool {
         true
+    }
+
+    /// The library in which to look for functions such as `sin`, where no instruction will do.
+    fn math_library(&self) -> Option<MathLibrary> {
+        None
     }
 
     /// The address of a global, in the address space that the input gives it.

@@ -42,8 +42,9 @@ impl Error {
         let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let left = String::from_utf8_lossy(before.rsplit(is_break).next().unwrap_or_default()).replace('\u{feff}', "");
         let right = String::from_utf8_lossy(after.split(is_break).next().unwrap_or_default()).into_owned();
+        let pairs = before.windows(2).filter(|pair| pair == b"\r\n").count();
         let line_and_column =
-            Some((1 + before.iter().filter(|&&byte| byte == b'\n').count(), 1 + left.chars().count()));
+            Some((1 + before.iter().filter(|byte| is_break(byte)).count() - pairs, 1 + left.chars().count()));
         let mut error = Error::new(cause, Some(Place { input: input.into(), line_and_column, function: None }));
         error.0.line = (left, right);
         error

@@ -9,6 +9,16 @@ pub(crate) fn compile(module: &mut Module, options: &Options, sink: &mut dyn Sin
     let triple = options.triple.as_deref().or(stated.as_deref()).filter(|triple| !triple.is_empty());
     let triple = triple.unwrap_or("nvptx64-nvidia-cuda");
     let message = match triple.split('-').next() {
+        #[cfg(all(feature = "nvptx", feature = "r600"))]
+        Some("nvptx64") if let Some(chip) = one_of(&options.nvptx.chip, crate::r600::description::CHIPS) => {
+            format!("`{chip}` is an R600 chip, and the target is `nvptx64`; use the triple `r600--` or another chip")
+        }
+        #[cfg(all(feature = "nvptx", feature = "r600"))]
+        Some("r600") if let Some(chip) = one_of(&options.r600.chip, crate::nvptx::description::CHIPS) => {
+            format!(
+                "`{chip}` is an NVIDIA chip, and the target is `r600`; use the triple `nvptx64-nvidia-cuda` or another chip"
+            )
+        }
         #[cfg(feature = "r600")]
         Some("r600") => {
             let (mut output, mut stream) =
@@ -38,4 +48,9 @@ pub(crate) fn compile(module: &mut Module, options: &Options, sink: &mut dyn Sin
         _ => format!("the target `{}` is not supported; use `nvptx64-nvidia-cuda` or `r600--`", triple.escape_debug()),
     };
     Err(Error::new(ErrorKind::Unsupported, None, message))
+}
+
+#[cfg(all(feature = "nvptx", feature = "r600"))]
+fn one_of<'a, T>(chip: &'a Option<String>, chips: &[(&str, T)]) -> Option<&'a str> {
+    chip.as_deref().filter(|&chip| chips.iter().any(|known| known.0 == chip))
 }

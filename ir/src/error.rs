@@ -17,14 +17,22 @@ pub enum ErrorKind {
 
 /// Why compilation failed, and where in the input.
 #[derive(Clone, Debug)]
-pub struct Error(Box<(ErrorKind, Option<u32>, String, u128)>);
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    offset: Option<u32>,
+    message: String,
+    missing_features: u128,
+}
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, offset: Option<u32>, message: impl Into<String>) -> Error {
-        Error(Box::new((kind, offset, message.into(), 0)))
+        Error(Box::new(Details { kind, offset, message: message.into(), missing_features: 0 }))
     }
 
     pub fn invalid(offset: u32, message: impl Into<String>) -> Error {
@@ -41,45 +49,39 @@ impl Error {
 
     /// Says which of the target's features, one for each bit, would let the input compile.
     pub fn for_want_of(mut self, features: u128) -> Error {
-        self.0.3 = features;
+        self.0.missing_features = features;
         self
     }
 
     /// The same error, at another offset.
     pub fn at(mut self, offset: u32) -> Error {
-        self.0.1 = Some(offset);
+        self.0.offset = Some(offset);
         self
     }
 
     /// Adds a line to the message.
     pub fn with_note(mut self, note: impl fmt::Display) -> Error {
-        self.0.2 += &format!("\n{note}");
+        self.0.message += &format!("\n{note}");
         self
     }
 
-    /// Names the function in which an internal fault arose, unless that has been done.
-    pub fn within(self, function: &str) -> Error {
-        const NOTE: &str = "while compiling";
-        if self.0.2.contains(NOTE) { self } else { self.with_note(format_args!("{NOTE} `@{function}`")) }
-    }
-
     pub fn missing_features(&self) -> u128 {
-        self.0.3
+        self.0.missing_features
     }
 
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
     }
 
     /// The byte, counted through all inputs, that the error is about; none for a wrong option.
     pub fn offset(&self) -> Option<usize> {
-        self.0.1.map(|offset| offset as usize)
+        self.0.offset.map(|offset| offset as usize)
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0.2)
+        f.write_str(&self.0.message)
     }
 }
 

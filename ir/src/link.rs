@@ -5,7 +5,7 @@ use std::sync::Arc;
 use isel_nodes::Op;
 use rustc_hash::FxHashMap;
 
-use crate::{Error, ErrorKind, Global, GlobalKind, Linkage, Module, Program, Result, Text, Value, Variable, bitcode};
+use crate::{Error, ErrorKind, Global, GlobalKind, Linkage, Module, Program, Result, Text, Value, bitcode};
 
 /// What an input is to the module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -23,7 +23,8 @@ pub fn is_text(bytes: &[u8]) -> bool {
 
 #[derive(Debug)]
 pub(crate) enum Format<'a> {
-    Text(&'a [u8]),
+    /// With its data layout.
+    Text(&'a [u8], &'a [u8]),
     Bitcode(Box<bitcode::Tables<'a>>),
     Built(&'a Program),
 }
@@ -36,6 +37,37 @@ pub(crate) struct Input<'a> {
     pub base: u32,
     pub first_global: usize,
     pub names: FxHashMap<Text<'a>, u32>,
+}
+
+const MAX_INPUTS: usize = 1 << (u64::BITS - Namespace::SHIFT);
+
+/// Tells the numbers of one input's metadata and attribute groups from those of others.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Namespace {
+    pub input: usize,
+}
+
+impl Namespace {
+    const SHIFT: u32 = 52;
+
+    /// The key that a number has in the module.
+    #[inline]
+    pub fn key(self, number: u64) -> u64 {
+        (self.input as u64) << Self::SHIFT | u64::from(number as u32)
+    }
+
+    /// That of a number which only the global `function` uses.
+    pub fn key_within(self, function: usize, number: u64) -> u64 {
+        self.key(number) | (function as u64 + 1) << 32 & ((1 << Self::SHIFT) - 1)
+    }
+}
+
+/// The global that stands for the one at `index`, after linking.
+pub(crate) fn canonical(globals: &[Global], mut index: usize) -> usize {
+    while let GlobalKind::Replaced(other) = globals[index].kind {
+        index = other;
+    }
+    index
 }
 
 impl<'a> Module<'a> {
@@ -73,9 +105,12 @@ impl<'a> Module<'a> {
         skim: impl FnOnce(&mut Self, &mut Input<'a>) -> Result<()>,
     ) -> Result<()> {
         let (base, first_global) = (self.end, self.globals.len());
+        if self.inputs.len() == MAX_INPUTS {
+            return Err(Error::limit(base, format!("a module is linked from at most {MAX_INPUTS} inputs")));
+        }
         let end = i32::try_from(base as usize + size + 1);
         self.end = end.map_err(|_| Error::new(ErrorKind::Limit, None, "the input is larger than 2 GiB"))? as u32;
-        let mut input = Input { format: Format::Text(&[]), role, base, first_global, names: Default::default() };
+        let mut input = Input { format: Format::Text(&[], &[]), role, base, first_global, names: Default::default() };
         self.types.start_input();
         let earlier = self.triple.take();
         skim(self, &mut input)?;
@@ -106,17 +141,9 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
-    /// The part of a metadata or attribute key that tells the input being added from the others.
-    pub(crate) fn namespace(&self) -> u64 {
-        (self.inputs.len() as u64) << 52
-    }
-
-    /// The global that stands for the one at `index`, after linking.
-    pub(crate) fn canonical(&self, mut index: usize) -> usize {
-        while let GlobalKind::Replaced(other) = self.globals[index].kind {
-            index = other;
-        }
-        index
+    /// That of the input that is being added.
+    pub(crate) fn namespace(&self) -> Namespace {
+        Namespace { input: self.inputs.len() }
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
@@ -125,7 +152,9 @@ impl<'a> Module<'a> {
 
     fn find_bytes(&self, name: &[u8]) -> Option<usize> {
         let candidates = self.inputs.iter().filter_map(|input| input.names.get(name));
-        candidates.map(|&index| self.canonical(index as usize)).find(|&index| *self.globals[index].name == *name)
+        candidates
+            .map(|&index| canonical(&self.globals, index as usize))
+            .find(|&index| *self.globals[index].name == *name)
     }
 
     fn resolve(&mut self, new: usize) -> Result<()> {
@@ -171,12 +200,9 @@ impl<'a> Module<'a> {
     pub(crate) fn finish_linking(&mut self) {
         // The code of every input must find the alignment, and for `common` the size, that it counts on.
         for (winner, lost, was_common) in std::mem::take(&mut self.displaced) {
-            let (winner, types) = (self.canonical(winner), &self.types);
+            let (winner, types) = (canonical(&self.globals, winner), &self.types);
             let Global { kind: GlobalKind::Variable(kept), linkage, .. } = &mut self.globals[winner] else { continue };
-            let align = |variable: &Variable| {
-                if variable.align == 0 { types.layout(variable.ty).align } else { variable.align }
-            };
-            let align = align(kept).max(align(&lost));
+            let align = kept.alignment(types).max(lost.alignment(types));
             if was_common && *linkage == Linkage::Common && types.layout(lost.ty).size > types.layout(kept.ty).size {
                 *kept = lost;
             }
@@ -184,7 +210,7 @@ impl<'a> Module<'a> {
         }
         for value in (0..self.constants.next().0).map(Value) {
             if self.constants[value].op == Op::Symbol {
-                self.constants[value].data = self.canonical(self.constants[value].data as usize) as u64;
+                self.constants[value].data = canonical(&self.globals, self.constants[value].data as usize) as u64;
             }
         }
         let definitions = self.globals.iter_mut().filter(|global| global.is_from_library && global.is_defined());

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builtins::{self, Builtin};
 use crate::link::Input;
-use crate::{DataLayout, DebugInfo, Error, Graph, Intrinsics, Result, Role, Types, Value, verify};
+use crate::{DataLayout, DebugInfo, Error, Graph, Intrinsics, Layout, Result, Role, Types, Value, verify};
 
 /// A name or a string of the input, which need not be UTF-8.
 pub type Text<'a> = Cow<'a, [u8]>;
@@ -104,6 +104,13 @@ pub struct Function<'a> {
     pub(crate) builtin: Option<Builtin>,
 }
 
+impl Variable {
+    /// The one that is stated, or else that of its type.
+    pub fn alignment(&self, types: &Types) -> u64 {
+        if self.align == 0 { types.layout(self.ty).align } else { self.align }
+    }
+}
+
 /// Where a function's body is.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BodySource {
@@ -160,6 +167,14 @@ pub struct Parameter {
     pub stack_align: u64,
 }
 
+impl Parameter {
+    /// The size and the alignment of what a `byval` pointer refers to.
+    pub fn pointee_layout(&self, types: &Types) -> Layout {
+        let layout = types.layout(self.pointee);
+        if self.align == 0 { layout } else { Layout { align: self.align, ..layout } }
+    }
+}
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
     pub struct Passing: u8 {
@@ -171,6 +186,12 @@ bitflags::bitflags! {
         const READ_ONLY = 1 << 5;
         /// A kernel's `byval` that is never written, so that its address may be taken without a copy.
         const GRID_CONSTANT = 1 << 6;
+    }
+}
+
+impl Passing {
+    pub(crate) fn of_string_attribute(key: &[u8]) -> Passing {
+        if key == b"nvvm.grid_constant" { Passing::GRID_CONSTANT } else { Passing::empty() }
     }
 }
 

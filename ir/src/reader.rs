@@ -45,7 +45,9 @@ impl<'m, 'a> BodyReader<'m, 'a> {
         body.clear();
         types.select_input(source.input);
         match &module.inputs[source.input].format {
-            Format::Text(bytes) => text::read_body(module, bytes, source, types, body, &mut self.lines, &mut self.text),
+            &Format::Text(bytes, layout) => {
+                text::read_body(module, (bytes, layout), source, types, body, &mut self.lines, &mut self.text)
+            }
             Format::Bitcode(tables) => tables.read_body(module, index, types, body, &mut self.lines, &mut self.bitcode),
             Format::Built(program) => program.read_body(module, source, types, body),
         }?;

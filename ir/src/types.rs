@@ -27,6 +27,12 @@ impl DataLayout {
     }
 }
 
+/// The address space that an input's data layout gives after `letter`: `A` for the stack, `G` for variables or `P` for code.
+pub(crate) fn stated_space(layout: &[u8], letter: u8) -> u64 {
+    let number = |part: &[u8]| str::from_utf8(part.strip_prefix(&[letter])?).ok()?.parse().ok();
+    layout.rsplit(|&byte| byte == b'-').find_map(number).unwrap_or(0)
+}
+
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum Composite {
     Array { element: Type, length: u64 },

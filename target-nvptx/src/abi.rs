@@ -1,7 +1,7 @@
 //! Arguments, results and calls, as loads and stores in the parameter space.
 
 use isel_backend::{
-    Append, Builder, Call, Description, Features, Image, Location, Matching, Symbol, Syntax, Target, Usage,
+    Append, Builder, Call, Description, Features, Image, Location, Matching, MathLibrary, Symbol, Syntax, Target, Usage,
 };
 use isel_ir::{Body, Error, Function, GlobalKind, Linkage, Node, Parameter, Passing, Prototype, Result, Value};
 use isel_nodes::{Op, Type};
@@ -17,7 +17,7 @@ impl Target for Nvptx<'_, '_> {
         &DESCRIPTION
     }
 
-    fn syntax(&self) -> Option<&dyn isel_backend::Syntax> {
+    fn syntax(&self) -> Option<&dyn Syntax> {
         Some(&self.names)
     }
 
@@ -68,6 +68,10 @@ impl Target for Nvptx<'_, '_> {
 
     fn optimises(&self) -> bool {
         !self.options.is_unoptimised
+    }
+
+    fn math_library(&self) -> Option<MathLibrary> {
+        Some(MathLibrary { prefix: "__nv_", advice: "add `--link` with the path of libdevice" })
     }
 
     fn stack_space(&self) -> u32 {
@@ -292,9 +296,8 @@ fn pass_in_memory(builder: &mut Builder, parameter: &Parameter, value: Value, to
     if !parameter.passing.contains(Passing::BY_VALUE) {
         return builder.store(value, to);
     }
-    let layout = builder.types.layout(parameter.pointee);
-    let align = if parameter.align == 0 { layout.align } else { parameter.align };
-    builder.copy_memory(to, Location::new(value, parameter.ty.space(), align), layout.size)
+    let layout = parameter.pointee_layout(builder.types);
+    builder.copy_memory(to, Location::new(value, parameter.ty.space(), layout.align), layout.size)
 }
 
 /// Puts the variable arguments on the stack, each at its own alignment, and gives their generic address.

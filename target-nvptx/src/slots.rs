@@ -1,6 +1,6 @@
 //! How each parameter and result is declared. These are llc's rules, so our code links with its code.
 
-use isel_backend::{Append, Symbol, Syntax};
+use isel_backend::{Append, KernelParameter, Symbol, Syntax};
 use isel_ir::{Parameter, Passing, Prototype, Types};
 use isel_nodes::Type;
 
@@ -60,6 +60,15 @@ pub(crate) struct Signature {
 }
 
 impl Signature {
+    /// Where each of a kernel's parameters is in the buffer of arguments.
+    pub fn places(&self) -> impl Iterator<Item = KernelParameter> {
+        self.parameters.iter().scan(0, |end: &mut u64, &slot| {
+            let (align, size) = (slot.align(), if let Slot::Bytes { size, .. } = slot { size } else { slot.align() });
+            *end = end.next_multiple_of(align) + size;
+            Some(KernelParameter { offset: *end - size, size, align })
+        })
+    }
+
     pub fn of(prototype: Prototype, types: &Types) -> Signature {
         let parameters = prototype.parameters.iter().map(|parameter| Slot::of(parameter, false, types));
         Signature {

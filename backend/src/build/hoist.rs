@@ -17,10 +17,13 @@ impl Builder<'_> {
     pub(super) fn hoist(&mut self, value: Value, scope: usize) -> Option<usize> {
         let (node, cfg) = (self.node(value), self.cfg);
         // It now runs on paths that do not need it, so it must be cheap and unable to trap.
+        let operands = self.graph().operands(value);
+        let is_double = node.ty == Type::F64 || operands.iter().any(|&operand| self.ty(operand) == Type::F64);
         let is_cheap = match node.op {
             Op::UDiv | Op::SDiv | Op::URem | Op::SRem | Op::Intrinsic => false,
-            Op::FAdd | Op::FSub | Op::FMul | Op::Fma => node.ty != Type::F64,
-            op => !node.ty.element().is_float() || matches!(op, Op::FNeg | Op::FAbs | Op::Select | Op::Bitcast),
+            Op::FNeg | Op::FAbs | Op::Select | Op::Bitcast => true,
+            Op::FAdd | Op::FSub | Op::FMul | Op::Fma => !is_double,
+            _ => !is_double && !node.ty.element().is_float(),
         };
         if !is_cheap || !self.target.optimises() {
             return None;
@@ -29,7 +32,7 @@ impl Builder<'_> {
         let common = upwards.take(MAX_LEVELS).find(|&block| cfg.dominates(block, self.scope))?;
         let is_there =
             |&operand: &Value| self.node(operand).is_floating() || cfg.dominates(self.scope_of(operand), common);
-        let exit = self.lowered.exits[common].filter(|_| self.graph().operands(value).iter().all(is_there))?;
+        let exit = self.lowered.exits[common].filter(|_| operands.iter().all(is_there))?;
         self.lowered.hoisted.insert(value, exit);
         Some(common)
     }

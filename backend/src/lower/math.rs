@@ -27,9 +27,12 @@ pub(super) fn is_transcendental(op: Op) -> bool {
 impl Lowering<'_, '_> {
     pub fn transcendental(&mut self, node: Node, operands: &[Value]) -> Result<Value> {
         match self.builder.build(node, operands) {
-            Err(error) if error.kind() == ErrorKind::Unsupported && self.math.is_some() => {
+            Err(error)
+                if error.kind() == ErrorKind::Unsupported
+                    && let Some(library) = self.builder.target.math_library() =>
+            {
                 // With no library, a later version of the target may still have an instruction.
-                self.library_call(&node.op.name()[1..], node.ty, operands)
+                self.library_call(library, &node.op.name()[1..], node.ty, operands)
                     .map_err(|own| own.for_want_of(error.missing_features()))
             }
             result => result,
@@ -38,7 +41,8 @@ impl Lowering<'_, '_> {
 
     /// An intrinsic that nobody declares, if a maths library has it.
     pub fn unknown_math(&mut self, name: &[u8], ty: Type, sources: &[Value]) -> Option<Result<Value>> {
-        let stem = str::from_utf8(name).ok()?.split('.').nth(1).filter(|_| self.math.is_some())?;
+        let stem = str::from_utf8(name).ok()?.split('.').nth(1)?;
+        let library = self.builder.target.math_library()?;
         let real = self.source[*sources.first()?].ty;
         let is_pair = self.builder.types.members(ty).map(|member| member.0).eq([real; 2]) && !ty.is_vector();
         let fits = real.element().is_float() && sources.iter().all(|&source| self.source[source].ty == real);
@@ -46,20 +50,23 @@ impl Lowering<'_, '_> {
             || {
                 let operands = self.values(sources)?;
                 if stem != "sincos" {
-                    return self.library_call(stem, ty, &operands);
+                    return self.library_call(library, stem, ty, &operands);
                 }
-                let parts = [self.library_call("sin", real, &operands)?, self.library_call("cos", real, &operands)?];
+                let parts = [
+                    self.library_call(library, "sin", real, &operands)?,
+                    self.library_call(library, "cos", real, &operands)?,
+                ];
                 self.builder.parts(ty, &parts)
             },
         )
     }
 
-    fn library_call(&mut self, stem: &str, ty: Type, operands: &[Value]) -> Result<Value> {
+    fn library_call(&mut self, library: MathLibrary, stem: &str, ty: Type, operands: &[Value]) -> Result<Value> {
         if ty.is_vector() {
             let lanes = (0..ty.lanes()).map(|index| {
                 let lane =
                     operands.iter().map(|&operand| self.builder.lane(operand, index)).collect::<Result<Vec<_>>>()?;
-                self.library_call(stem, ty.element(), &lane)
+                self.library_call(library, stem, ty.element(), &lane)
             });
             let lanes = lanes.collect::<Result<Vec<_>>>()?;
             return self.builder.vector(ty, &lanes);
@@ -69,11 +76,10 @@ impl Lowering<'_, '_> {
                 .map(|&operand| self.builder.op(Op::FpExt, Type::F32, &[operand]))
                 .collect::<Result<Vec<_>>>()?;
             return self
-                .library_call(stem, Type::F32, &wider)
+                .library_call(library, stem, Type::F32, &wider)
                 .and_then(|result| self.builder.op(Op::FpTrunc, ty, &[result]));
         }
-        let (MathLibrary { prefix, advice }, builder) =
-            (self.math.unwrap_or(MathLibrary { prefix: "", advice: "" }), &mut *self.builder);
+        let (MathLibrary { prefix, advice }, builder) = (library, &mut *self.builder);
         let (name, parameter) = (
             format!("{prefix}{stem}{}", if ty == Type::F32 { "f" } else { "" }),
             Parameter { ty, ..Parameter::default() },

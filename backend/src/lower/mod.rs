@@ -35,7 +35,6 @@ pub(crate) struct Scratch {
 struct Lowering<'a, 'b> {
     builder: &'b mut Builder<'a>,
     module: &'b Module<'b>,
-    math: Option<MathLibrary>,
     global: usize,
     body: &'b Body,
     source: &'b Graph,
@@ -51,7 +50,6 @@ struct Lowering<'a, 'b> {
 pub(crate) fn function(
     builder: &mut Builder,
     module: &Module,
-    math: Option<MathLibrary>,
     index: usize,
     body: &Body,
     scratch: &mut Scratch,
@@ -93,7 +91,6 @@ pub(crate) fn function(
     let mut lowering = Lowering {
         builder,
         module,
-        math,
         global: index,
         body,
         source: &body.graph,

@@ -154,7 +154,7 @@ impl Preparer<'_, '_> {
 /// The callee of a `byval` argument may write to it.
 fn private_copy(address: Value, parameter: &isel_ir::Parameter, types: &Types, out: &mut Output) -> Value {
     let layout = types.layout(parameter.pointee);
-    let align = if parameter.align == 0 { layout.align } else { parameter.align.min(1 << 31) };
+    let align = parameter.pointee_layout(types).align.min(1 << 31);
     let operands = [out.leaf(Op::Zero, parameter.pointee, 0), out.leaf(Op::Const, Type::I32, 1)];
     let slot =
         Node::new(Op::Alloca, parameter.ty, out.place).with_flags(Flags::INVARIANT).with_data(align.max(layout.align));

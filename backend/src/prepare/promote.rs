@@ -56,7 +56,7 @@ impl Promoter<'_> {
         let graph = &self.old.graph;
         let (node, operands) = (&graph[value], graph.operands(value));
         let at = |pointer: Value, bytes: u64| {
-            self.slots.places[pointer.index()].map_or(0..0, |place| self.slots.overlapping(place, bytes))
+            self.slots.places.of(pointer).map_or(0..0, |place| self.slots.overlapping(place, bytes))
         };
         let size = |ty: Type| if ty.is_primitive() { self.types.stored_bytes(ty) } else { self.types.layout(ty).size };
         match node.op {
@@ -104,9 +104,9 @@ impl Promoter<'_> {
             phi.value = self.out.push(Op::Phi, self.slots.segments[phi.segment].ty, &[]);
             self.set(phi.segment, phi.value);
         }
-        for value in self.copier.nodes(block).filter(|value| self.slots.places[value.index()].is_none()) {
+        for value in self.copier.nodes(block).filter(|&value| self.slots.places.of(value).is_none()) {
             let (node, operands) = (&old.graph[value], old.graph.operands(value));
-            let place = |index: usize| operands.get(index).and_then(|pointer| self.slots.places[pointer.index()]);
+            let place = |index: usize| operands.get(index).and_then(|&pointer| self.slots.places.of(pointer));
             self.out.place = node.place;
             match (node.op, place(0), place(1)) {
                 (Op::Load, Some(from), _) => self.copier.values[value.index()] = self.read(from, node.ty),

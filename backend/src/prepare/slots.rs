@@ -24,9 +24,27 @@ pub(super) struct Segment {
     pub ty: Type,
 }
 
+/// Where values point. Few do, so each value has only an index, which is zero for none.
+pub(super) struct Places {
+    indices: Vec<u32>,
+    places: Vec<Option<Place>>,
+}
+
+impl Places {
+    #[inline]
+    pub fn of(&self, value: Value) -> Option<Place> {
+        self.places[self.indices[value.index()] as usize]
+    }
+
+    fn set(&mut self, value: Value, place: Place) {
+        self.indices[value.index()] = self.places.len() as u32;
+        self.places.push(Some(place));
+    }
+}
+
 pub(super) struct Slots {
-    /// For each value that points into a promoted slot, where.
-    pub places: Vec<Option<Place>>,
+    /// The values that point into promoted slots.
+    pub places: Places,
     /// In order of slot and offset.
     pub segments: Vec<Segment>,
 }
@@ -43,7 +61,7 @@ impl Slots {
 struct Finder<'a> {
     graph: &'a Graph,
     types: &'a Types,
-    places: Vec<Option<Place>>,
+    places: Places,
     /// The size of each slot; `None` once it must stay in memory.
     sizes: Vec<Option<u64>>,
     /// What each access touches. Copies and fills have no type.
@@ -55,7 +73,7 @@ struct Finder<'a> {
 pub(super) fn find(body: &Body, types: &Types) -> Option<Slots> {
     let graph = &body.graph;
     graph.nodes().iter().find(|node| node.op == Op::Alloca)?;
-    let places = vec![None; graph.nodes().len()];
+    let places = Places { indices: vec![0; graph.nodes().len()], places: vec![None] };
     let mut finder = Finder { graph, types, places, sizes: vec![], accesses: vec![], copies: vec![] };
     let values = || body.cfg.order().iter().flat_map(|&block| body.blocks[block as usize].values());
     // A phi may name an address that is defined later.
@@ -64,7 +82,7 @@ pub(super) fn find(body: &Body, types: &Types) -> Option<Slots> {
     finder.sizes.iter().find(|size| size.is_some())?;
     let segments = finder.segments();
     let Finder { mut places, sizes, .. } = finder;
-    places.iter_mut().for_each(|place| *place = place.filter(|place| sizes[place.slot as usize].is_some()));
+    places.places.iter_mut().for_each(|place| *place = place.filter(|place| sizes[place.slot as usize].is_some()));
     Some(Slots { places, segments })
 }
 
@@ -76,11 +94,11 @@ impl Finder<'_> {
             && node.flags.contains(Flags::INVARIANT)
             && let Some(count) = graph.constant(operands[1])
         {
-            self.places[value.index()] = Some(Place { slot: self.sizes.len() as u32, offset: 0 });
+            self.places.set(value, Place { slot: self.sizes.len() as u32, offset: 0 });
             self.sizes.push(types.layout(graph[operands[0]].ty).size.checked_mul(count));
         }
         for (position, operand) in operands.iter().enumerate() {
-            let Some(place) = self.places[operand.index()] else { continue };
+            let Some(place) = self.places.of(operand) else { continue };
             if self.follow(value, position, place).is_none() {
                 self.sizes[place.slot as usize] = None;
             }
@@ -93,14 +111,12 @@ impl Finder<'_> {
         let (node, operands) = (&graph[user], graph.operands(user));
         match (node.op, position) {
             _ if node.flags.contains(Flags::VOLATILE) => return None,
-            (Op::Bitcast | Op::AddrSpaceCast | Op::Copy, 0) if node.ty.is_pointer() => {
-                self.places[user.index()] = Some(place)
-            }
+            (Op::Bitcast | Op::AddrSpaceCast | Op::Copy, 0) if node.ty.is_pointer() => self.places.set(user, place),
             (Op::Gep, 1) if node.ty.is_pointer() => {
                 let indices =
                     operands[2..].iter().map(|&index| Some(graph[index].ty.signed(graph.constant(index)?) as u64));
                 let offset = self.types.indexed_offset(graph[operands[0]].ty, indices)?;
-                self.places[user.index()] = Some(Place { offset: place.offset.wrapping_add(offset), ..place });
+                self.places.set(user, Place { offset: place.offset.wrapping_add(offset), ..place });
             }
             (Op::Load | Op::Store, 0) if node.access().order == Order::NotAtomic => {
                 self.typed_access(place, operands.get(1).map_or(node.ty, |&value| graph[value].ty))?;
@@ -108,8 +124,7 @@ impl Finder<'_> {
             (Op::Memcpy | Op::Memmove, 0 | 1) | (Op::Memset, 0) => {
                 let bytes = graph.constant(operands[2]).filter(|&bytes| bytes <= MAX_BULK_BYTES)?;
                 self.access(place, bytes, Type::VOID)?;
-                self.copies
-                    .extend(self.places[operands[0].index()].filter(|_| position == 1).map(|to| (to, place, bytes)));
+                self.copies.extend(self.places.of(operands[0]).filter(|_| position == 1).map(|to| (to, place, bytes)));
             }
             _ => return None,
         }

@@ -2,6 +2,7 @@
 
 use isel_nodes::Type;
 
+use super::codes::{attribute::*, form::*};
 use super::stream::Stream;
 use super::{Tables, text};
 use crate::{Error, Module, Parameter, Passing, Result};
@@ -10,11 +11,8 @@ use crate::{Error, Module, Parameter, Passing, Result};
 const FUNCTION: u64 = u32::MAX as u64;
 
 /// The attributes of functions that change the code, by their numbers.
-const FUNCTION_ATTRIBUTES: [(u64, &str); 4] =
-    [(2, "alwaysinline"), (14, "noinline"), (17, "noreturn"), (37, "optnone")];
-
-/// A later one may change the code.
-const LAST_ATTRIBUTE: u64 = 105;
+const FUNCTION_ATTRIBUTES: [(u64, &str); 3] =
+    [(ALWAYS_INLINE, "alwaysinline"), (NO_INLINE, "noinline"), (NO_RETURN, "noreturn")];
 
 impl<'a> Tables<'a> {
     /// The type that `byval` names is held as its id until the types have been read, which may be later.
@@ -30,40 +28,42 @@ impl<'a> Tables<'a> {
         };
         while let [kind, after @ ..] = rest {
             rest = after;
-            let (key, value, length) = match (kind, after) {
-                (3 | 4, _) => {
-                    let (key, value) = (string(&mut rest)?, if *kind == 4 { string(&mut rest)? } else { vec![] });
-                    parameter.passing |=
-                        if key == b"nvvm.grid_constant" { Passing::GRID_CONSTANT } else { Passing::empty() };
+            let (key, value, length) = match (*kind, after) {
+                (STRING | TWO_STRINGS, _) => {
+                    let (key, value) =
+                        (string(&mut rest)?, if *kind == TWO_STRINGS { string(&mut rest)? } else { vec![] });
+                    parameter.passing |= Passing::of_string_attribute(&key);
                     own.push((key.into(), value.into()));
                     continue;
                 }
-                (0 | 5, &[key, ..]) => (key, None, 1),
-                (1 | 6, &[key, value, ..]) => (key, Some(value), 2),
-                (7, &[key, bits, ref ranges @ ..]) => (key, None, 2 + range_fields(ranges, bits, 1)),
-                (8, &[key, count, bits, ref ranges @ ..]) => (key, None, 3 + range_fields(ranges, bits, count)),
+                (KEY | KEY_WITHOUT_TYPE, &[key, ..]) => (key, None, 1),
+                (KEY_AND_NUMBER | KEY_AND_TYPE, &[key, value, ..]) => (key, Some(value), 2),
+                (KEY_AND_RANGE, &[key, bits, ref ranges @ ..]) => (key, None, 2 + range_fields(ranges, bits, 1)),
+                (KEY_AND_RANGES, &[key, count, bits, ref ranges @ ..]) => {
+                    (key, None, 3 + range_fields(ranges, bits, count))
+                }
                 _ => return Err(malformed()),
             };
             rest = rest.get(length..).ok_or_else(malformed)?;
             let align = value.filter(|value| value.is_power_of_two() && *value <= 1 << 32);
             match key {
-                1 => parameter.align = align.ok_or_else(malformed)?,
-                25 => parameter.stack_align = align.ok_or_else(malformed)?,
-                3 | 69 => {
-                    parameter.passing |= if key == 3 { Passing::BY_VALUE } else { Passing::BY_REFERENCE };
+                ALIGN => parameter.align = align.ok_or_else(malformed)?,
+                STACK_ALIGN => parameter.stack_align = align.ok_or_else(malformed)?,
+                BY_VALUE | BY_REFERENCE => {
+                    parameter.passing |= if key == BY_VALUE { Passing::BY_VALUE } else { Passing::BY_REFERENCE };
                     parameter.pointee = value.map_or(Type::VOID, |id| Type::composite(id as usize & 0xfff_ffff));
                 }
-                9 => parameter.passing |= Passing::NO_ALIAS,
-                20 | 21 => parameter.passing |= Passing::READ_ONLY,
-                24 => parameter.passing |= Passing::SIGN_EXTEND,
-                34 => parameter.passing |= Passing::ZERO_EXTEND,
-                38 | 47 | 65 => {
+                NO_ALIAS => parameter.passing |= Passing::NO_ALIAS,
+                READ_NONE | READ_ONLY => parameter.passing |= Passing::READ_ONLY,
+                SIGN_EXTEND => parameter.passing |= Passing::SIGN_EXTEND,
+                ZERO_EXTEND => parameter.passing |= Passing::ZERO_EXTEND,
+                IN_ALLOCA | PREALLOCATED | SWIFT_ERROR => {
                     return Err(Error::unsupported(
                         stream.place(),
                         "`inalloca`, `preallocated` and `swifterror` are not supported",
                     ));
                 }
-                _ if key > LAST_ATTRIBUTE => {
+                _ if key > LAST => {
                     let message = format!("attribute {key} is newer than LLVM 22's; give this module as text");
                     return Err(Error::unsupported(stream.place(), message));
                 }
@@ -76,7 +76,7 @@ impl<'a> Tables<'a> {
             }
         }
         if position == FUNCTION {
-            module.attribute_groups.insert(self.namespace | id & FUNCTION, own);
+            module.attribute_groups.insert(self.namespace.key(id), own);
         } else if parameter != Parameter::default() {
             self.parameter_groups.insert(id, (position as usize, parameter));
         }
@@ -84,8 +84,13 @@ impl<'a> Tables<'a> {
     }
 
     /// The groups of an attribute list, whose numbers start at 1.
-    pub(super) fn groups(&self, list: u64) -> &[u64] {
+    fn groups(&self, list: u64) -> &[u64] {
         self.attribute_lists.get((list as usize).wrapping_sub(1)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Their keys in the module.
+    pub(super) fn group_keys(&self, list: u64) -> impl Iterator<Item = u64> {
+        self.groups(list).iter().map(|&group| self.namespace.key(group))
     }
 
     /// Gives their attributes to the result and the parameters of the function type `signature`.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use isel_nodes::{Flags, Op, Type};
 
+use super::codes::constant::{ASSEMBLY, UNTYPED_ASSEMBLY};
 use super::function::FunctionReader;
 use super::instruction::{Fields, flags};
 use super::text;
@@ -26,7 +27,7 @@ impl<'x> FunctionReader<'x> {
         };
         let mut node = Node::new(Op::Call, result, place).with_flags(flags(Op::Call, flag_bits));
         let callee = self.callee(fields, &mut node)?;
-        let groups = tables.groups(list).iter().map(|&group| tables.namespace | group & u64::from(u32::MAX));
+        let groups = tables.group_keys(list);
         let is_noinline = matches!(callee, Callee::Value(_)) && self.module.stated(&[], groups, "noinline").is_some();
         node.flags.set(Flags::PINNED, is_noinline);
         callee.push_operands(&mut self.buffers.stack);
@@ -61,13 +62,14 @@ impl<'x> FunctionReader<'x> {
             fields.optional();
             return Ok(Callee::Builtin(builtin, Cow::Borrowed(&module.globals[index].name)));
         }
-        // The newest record of inline assembly starts with a type; all then have flags and two counted strings.
-        let Some((record, rest)) =
-            materialiser.record(id).filter(|(record, _)| matches!(record.code, 18 | 23 | 28 | 30))
+        // After any type, inline assembly has flags and two counted strings.
+        let Some((record, rest)) = materialiser
+            .record(id)
+            .filter(|(record, _)| record.code == ASSEMBLY || UNTYPED_ASSEMBLY.contains(&record.code))
         else {
             return self.typed_value(fields).map(Callee::Value);
         };
-        let mut rest = Fields(rest.get(usize::from(record.code == 30)..).unwrap_or_default());
+        let mut rest = Fields(rest.get(usize::from(record.code == ASSEMBLY)..).unwrap_or_default());
         node.op = Op::InlineAsm;
         node.flags.set(Flags::VOLATILE, rest.optional() & 1 != 0);
         let mut string = || {

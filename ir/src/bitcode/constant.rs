@@ -2,10 +2,12 @@
 
 use isel_nodes::{Flags, Op, Type};
 
+use super::codes::constant::*;
 use super::instruction::{binary_op, cast_op, compare_op};
 use super::stream::Stream;
 use super::{Tables, block, signed, text};
-use crate::{Composite, Error, Global, GlobalKind, Graph, MAX_NESTING, Node, Result, Types, Value};
+use crate::link::canonical;
+use crate::{Composite, Error, Global, Graph, MAX_NESTING, Module, Node, Result, Types, Value};
 
 /// One constant may expand to this many nodes. Records can share parts, so a small file can ask for more.
 const MAX_NODES: usize = 1 << 24;
@@ -41,7 +43,7 @@ impl Constants {
     pub fn read(&mut self, stream: &mut Stream, info: &super::BlockInfo) -> Result<()> {
         let mut ty = u64::MAX;
         stream.records(block::CONSTANTS, info, |_, code, fields| {
-            if let (1, &[id]) = (code, fields) {
+            if let (SET_TYPE, &[id]) = (code, fields) {
                 ty = id;
             } else {
                 let start = self.fields.len();
@@ -63,14 +65,18 @@ pub(super) struct Materialiser<'x> {
     pub place: u32,
 }
 
+impl Tables<'_> {
+    /// Adds a constant to those of the module.
+    pub(super) fn module_constant(&self, id: u64, module: &mut Module, place: u32) -> Result<Value> {
+        Materialiser { tables: self, globals: &module.globals, types: &module.types, local: None, place }
+            .value(id, &mut module.constants)
+    }
+}
+
 impl<'x> Materialiser<'x> {
     /// The global that a value id names.
     pub fn global(&self, id: usize) -> Option<usize> {
-        let mut index = (id < self.tables.global_count).then(|| self.tables.first_global + id)?;
-        while let GlobalKind::Replaced(other) = self.globals[index].kind {
-            index = other;
-        }
-        Some(index)
+        (id < self.tables.global_count).then(|| canonical(self.globals, self.tables.first_global + id))
     }
 
     pub fn record(&self, id: usize) -> Option<(Record, &'x [u64])> {
@@ -100,13 +106,13 @@ impl<'x> Materialiser<'x> {
         let ty = if record.ty == u64::MAX { Type::I32 } else { self.tables.types.get(record.ty, place)? };
         let is_small = |ty: Type| (ty.is_int() || ty.is_float()) && ty.bits() <= 64;
         let (op, ids) = match (record.code, fields) {
-            (2 | 3 | 26, _) => return Ok(graph.push_zero(ty, record.code != 2, place)),
-            (4, &[number]) if is_small(ty) => {
+            (NULL | UNDEF | POISON, _) => return Ok(graph.push_zero(ty, record.code != NULL, place)),
+            (INTEGER, &[number]) if is_small(ty) => {
                 return Ok(graph.push_leaf(Op::Const, ty, signed(number) & ty.mask(), place));
             }
-            (6, &[bits]) if is_small(ty) => return Ok(graph.push_leaf(Op::Const, ty, bits & ty.mask(), place)),
-            (4..=6, _) if ty.is_primitive() && !ty.element().is_pointer() => {
-                let words = fields.iter().map(|&word| if record.code == 6 { word } else { signed(word) });
+            (FLOAT, &[bits]) if is_small(ty) => return Ok(graph.push_leaf(Op::Const, ty, bits & ty.mask(), place)),
+            (INTEGER | WIDE_INTEGER | FLOAT, _) if ty.is_primitive() && !ty.element().is_pointer() => {
+                let words = fields.iter().map(|&word| if record.code == FLOAT { word } else { signed(word) });
                 let mut bytes: Vec<u8> = words.flat_map(u64::to_le_bytes).collect();
                 bytes.resize(ty.element().bits().div_ceil(8) as usize, 0);
                 let lane = graph.push_number(ty.element(), &bytes, place);
@@ -116,14 +122,14 @@ impl<'x> Materialiser<'x> {
                     lane
                 });
             }
-            (8 | 9, _) => {
+            (STRING | C_STRING, _) => {
                 let mut bytes = text(fields);
-                bytes.extend((record.code == 9).then_some(0));
+                bytes.extend((record.code == C_STRING).then_some(0));
                 let fits = self.types.composite(ty)
                     == Some(&Composite::Array { element: Type::I8, length: bytes.len() as u64 });
                 return if fits { Ok(graph.push_bytes(ty, place, &bytes)) } else { Err(self.malformed()) };
             }
-            (22, _) => {
+            (DATA, _) => {
                 let element =
                     self.types.member(ty, 0).filter(|&element| is_small(element)).ok_or_else(|| self.malformed())?;
                 let parts: Vec<Value> = fields
@@ -132,16 +138,16 @@ impl<'x> Materialiser<'x> {
                     .collect();
                 return Ok(graph.push(Node::new(Op::Parts, ty, place).with_flags(Flags::FLOATING), &parts));
             }
-            (7, _) => (Op::Parts, fields.to_vec()),
-            (10, &[code, a, b, ..]) => (binary_op(code, ty).ok_or_else(|| self.malformed())?, vec![a, b]),
-            (11, &[code, _, source]) => (cast_op(code).ok_or_else(|| self.malformed())?, vec![source]),
-            (12 | 20 | 24 | 31 | 32, [indexed, rest @ ..]) => {
-                let is_inbounds =
-                    record.code == 20 || record.code > 20 && rest.first().is_some_and(|flags| flags & 1 != 0);
+            (AGGREGATE, _) => (Op::Parts, fields.to_vec()),
+            (BINARY, &[code, a, b, ..]) => (binary_op(code, ty).ok_or_else(|| self.malformed())?, vec![a, b]),
+            (CAST, &[code, _, source]) => (cast_op(code).ok_or_else(|| self.malformed())?, vec![source]),
+            (OLD_GEP | INBOUNDS_GEP | GEP_WITH_INDEX | GEP_WITH_RANGE | GEP, [indexed, rest @ ..]) => {
+                let is_inbounds = record.code == INBOUNDS_GEP
+                    || record.code != OLD_GEP && rest.first().is_some_and(|flags| flags & 1 != 0);
                 // The flags, and for one code a range, come before the pairs of a type and a value.
                 let skipped = match record.code {
-                    12 | 20 => 0,
-                    31 => 4,
+                    OLD_GEP | INBOUNDS_GEP => 0,
+                    GEP_WITH_RANGE => 4,
                     _ => 1,
                 };
                 let mut operands = vec![graph.push_leaf(Op::Zero, self.tables.types.get(*indexed, place)?, 0, place)];
@@ -157,12 +163,12 @@ impl<'x> Materialiser<'x> {
                 let flags = Flags::FLOATING | if is_inbounds { Flags::INBOUNDS } else { Flags::empty() };
                 return Ok(graph.push(Node::new(Op::Gep, ty, place).with_flags(flags), &operands));
             }
-            (13, [_, _, _]) => (Op::Select, fields.to_vec()),
-            (14, &[_, vector, _, index]) => (Op::ExtractElement, vec![vector, index]),
-            (15, &[vector, lane, _, index]) => (Op::InsertElement, vec![vector, lane, index]),
-            (16, &[a, b, mask]) | (19, &[_, a, b, mask]) => (Op::Shuffle, vec![a, b, mask]),
-            (17, &[_, a, b, predicate]) => (compare_op(predicate).ok_or_else(|| self.malformed())?, vec![a, b]),
-            (25, &[0, source]) => (Op::FNeg, vec![source]),
+            (SELECT, [_, _, _]) => (Op::Select, fields.to_vec()),
+            (EXTRACT_ELEMENT, &[_, vector, _, index]) => (Op::ExtractElement, vec![vector, index]),
+            (INSERT_ELEMENT, &[vector, lane, _, index]) => (Op::InsertElement, vec![vector, lane, index]),
+            (SHUFFLE, &[a, b, mask]) | (RESIZING_SHUFFLE, &[_, a, b, mask]) => (Op::Shuffle, vec![a, b, mask]),
+            (COMPARE, &[_, a, b, predicate]) => (compare_op(predicate).ok_or_else(|| self.malformed())?, vec![a, b]),
+            (UNARY, &[0, source]) => (Op::FNeg, vec![source]),
             (code, _) => {
                 return Err(Error::unsupported(
                     place,

@@ -3,6 +3,7 @@
 use isel_nodes::{Flags, Op, Type};
 use rustc_hash::FxHashMap;
 
+use super::codes::instruction::*;
 use super::constant::{Constants, Materialiser};
 use super::stream::{Entry, Stream};
 use super::{Tables, block};
@@ -79,7 +80,7 @@ impl Tables<'_> {
             match (stream.next(&mut scope, &mut fields)?, &fields[..]) {
                 (Entry::End, _) => break,
                 (Entry::Block(id), _) => reader.block(id, &mut stream)?,
-                (Entry::Record(1), &[count])
+                (Entry::Record(BLOCK_COUNT), &[count])
                     if count <= u64::from(source.end - source.start) * 8 && reader.buffers.labels.is_empty() =>
                 {
                     let graph = &mut reader.body.graph;
@@ -88,8 +89,8 @@ impl Tables<'_> {
                         .labels
                         .extend((0..count).map(|block| graph.push_leaf(Op::Label, Type::LABEL, block, place)));
                 }
-                (Entry::Record(code @ (33 | 35)), _) => {
-                    if let (35, &[line, column, scope, inlined_at, ..]) = (code, &fields[..]) {
+                (Entry::Record(code @ (SAME_LOCATION | LOCATION)), _) => {
+                    if let (LOCATION, &[line, column, scope, inlined_at, ..]) = (code, &fields[..]) {
                         let key = |field: u64| field.checked_sub(1).map(|id| self.metadata_key(index, id));
                         position = key(scope).map(|scope| Position {
                             line: line as u32,
@@ -100,8 +101,7 @@ impl Tables<'_> {
                     }
                     lines.extend(position.filter(|_| has_lines).map(|position| (reader.place, position)));
                 }
-                // Operand bundles, users of block addresses, and debug records.
-                (Entry::Record(55 | 60..=66), _) => {}
+                (Entry::Record(OPERAND_BUNDLE | BLOCK_ADDRESS_USERS | FIRST_DEBUG_RECORD..=LAST_DEBUG_RECORD), _) => {}
                 (Entry::Record(code), _) => {
                     reader.place = place;
                     let value = reader.instruction(code, &fields)?;
@@ -140,6 +140,7 @@ impl FunctionReader<'_> {
                     && pairs.len().is_multiple_of(2)
                     && pairs.iter().step_by(2).any(|&kind| kind == INVARIANT_LOAD)
                     && let Some(&load) = instructions.get(*instruction as usize).filter(|&&value| value != Value::NONE)
+                    && self.body.graph[load].op == Op::Load
                 {
                     self.body.graph[load].flags |= Flags::INVARIANT;
                 }

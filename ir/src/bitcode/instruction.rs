@@ -2,6 +2,7 @@
 
 use isel_nodes::{Access, Flags, Op, Order, Type};
 
+use super::codes::instruction::*;
 use super::function::FunctionReader;
 use super::{alignment, signed};
 use crate::assemble::{constant_compare, result_type};
@@ -163,20 +164,20 @@ impl FunctionReader<'_> {
     pub fn instruction(&mut self, code: u64, fields: &[u64]) -> Result<Option<Value>> {
         let fields = &mut Fields(fields);
         Ok(Some(match code {
-            2 => {
+            BINARY => {
                 let operands = self.pair(fields)?;
                 let op = self.known(binary_op(self.field(fields)?, self.body.graph[operands[0]].ty))?;
                 self.derived(op, fields.optional(), &operands)
             }
-            3 => {
+            CAST => {
                 let (source, ty) = (self.typed_value(fields)?, self.ty(fields)?);
                 self.stated(self.known(cast_op(self.field(fields)?))?, ty, fields.optional(), &[source])
             }
-            6 => {
+            EXTRACT_ELEMENT => {
                 let operands = [self.typed_value(fields)?, self.typed_value(fields)?];
                 self.derived(Op::ExtractElement, 0, &operands)
             }
-            7 => {
+            INSERT_ELEMENT => {
                 let vector = self.typed_value(fields)?;
                 let operands = [
                     vector,
@@ -185,33 +186,37 @@ impl FunctionReader<'_> {
                 ];
                 self.derived(Op::InsertElement, 0, &operands)
             }
-            8 => {
+            SHUFFLE => {
                 let ([a, b], mask) = (self.pair(fields)?, self.typed_value(fields)?);
                 self.derived(Op::Shuffle, 0, &[a, b, mask])
             }
-            9 | 28 => match (self.pair(fields)?, self.field(fields)?) {
+            OLD_COMPARE | COMPARE => match (self.pair(fields)?, self.field(fields)?) {
                 (operands, predicate @ (0 | 15)) => {
                     let (node, halves) = constant_compare(predicate != 0, operands, self.place, &mut self.body.graph);
                     self.body.graph.push(node, &halves)
                 }
                 (operands, predicate) => self.derived(self.known(compare_op(predicate))?, fields.optional(), &operands),
             },
-            29 => {
+            SELECT => {
                 let ([then, otherwise], condition) = (self.pair(fields)?, self.typed_value(fields)?);
                 self.derived(Op::Select, fields.optional(), &[condition, then, otherwise])
             }
-            56 | 58 => {
+            UNARY | FREEZE => {
                 let (operand, _) = (self.typed_value(fields)?, fields.optional());
-                self.derived(if code == 56 { Op::FNeg } else { Op::Freeze }, fields.optional(), &[operand])
+                self.derived(if code == UNARY { Op::FNeg } else { Op::Freeze }, fields.optional(), &[operand])
             }
-            10..=12 | 15 | 16 | 26 | 27 | 43 => self.with_list(code, fields)?,
-            19 => self.alloca(fields)?,
-            23 => {
+            RETURN | BRANCH | SWITCH | UNREACHABLE | PHI | EXTRACT_VALUE | INSERT_VALUE | GEP => {
+                self.with_list(code, fields)?
+            }
+            ALLOCA => self.alloca(fields)?,
+            VA_ARG => {
                 let (list, ty) = (self.ty(fields).and_then(|ty| self.value_of_type(fields, ty))?, self.ty(fields)?);
                 self.stated(Op::VaArg, ty, 0, &[list])
             }
-            20 | 36 | 38 | 41 | 44..=46 | 59 => self.access(code, fields)?,
-            34 => return self.call(fields),
+            LOAD | ATOMIC_LOAD | STORE | ATOMIC_STORE | FENCE | COMPARE_EXCHANGE | OLD_UPDATE | UPDATE => {
+                self.access(code, fields)?
+            }
+            CALL => return self.call(fields),
             _ => {
                 return Err(Error::unsupported(
                     self.place,
@@ -226,11 +231,11 @@ impl FunctionReader<'_> {
         let mut operands = std::mem::take(&mut self.buffers.stack);
         let (mut ty, mut flag_bits, place) = (None, 0, self.place);
         let op = match code {
-            10 => {
+            RETURN => {
                 operands.extend((!fields.0.is_empty()).then(|| self.typed_value(fields)).transpose()?);
                 Op::Ret
             }
-            11 => {
+            BRANCH => {
                 let first = self.label(self.field(fields)?)?;
                 if !fields.0.is_empty() {
                     let second = self.label(self.field(fields)?)?;
@@ -240,7 +245,7 @@ impl FunctionReader<'_> {
                 }
                 if operands.len() == 1 { Op::Br } else { Op::BrCond }
             }
-            12 => {
+            SWITCH => {
                 let subject = self.ty(fields)?;
                 operands.extend([self.value_of_type(fields, subject)?, self.label(self.field(fields)?)?]);
                 for &[case, label] in fields.0.as_chunks().0 {
@@ -248,8 +253,8 @@ impl FunctionReader<'_> {
                 }
                 Op::Switch
             }
-            15 => Op::Unreachable,
-            16 => {
+            UNREACHABLE => Op::Unreachable,
+            PHI => {
                 ty = Some(self.ty(fields)?);
                 let (pairs, rest) = fields.0.as_chunks();
                 for &[value, label] in pairs {
@@ -258,12 +263,15 @@ impl FunctionReader<'_> {
                 flag_bits = Fields(rest).optional();
                 Op::Phi
             }
-            26 | 27 => {
-                (26..=code).try_for_each(|_| self.typed_value(fields).map(|value| operands.push(value)))?;
+            EXTRACT_VALUE | INSERT_VALUE => {
+                operands.push(self.typed_value(fields)?);
+                if code == INSERT_VALUE {
+                    operands.push(self.typed_value(fields)?);
+                }
                 operands.extend(
                     fields.0.iter().map(|&index| self.body.graph.push_leaf(Op::Const, Type::I64, index, place)),
                 );
-                if code == 26 { Op::ExtractValue } else { Op::InsertValue }
+                if code == EXTRACT_VALUE { Op::ExtractValue } else { Op::InsertValue }
             }
             _ => {
                 flag_bits = self.field(fields)?;
@@ -315,23 +323,23 @@ impl FunctionReader<'_> {
     /// A load, a store, a fence or an atomic operation.
     fn access(&mut self, code: u64, fields: &mut Fields) -> Result<Value> {
         let (mut node, mut access) = (Node::new(Op::Fence, Type::VOID, self.place), Access::default());
-        if code == 36 {
+        if code == FENCE {
             self.order_and_scope(fields, &mut access)?;
             return Ok(self.body.graph.push(node.with_data(access.pack()), &[]));
         }
         let mut operands = [self.typed_value(fields)?; 3];
         access.space = self.body.graph[operands[0]].ty.space() as u16;
         let count = match code {
-            20 | 41 => {
+            LOAD | ATOMIC_LOAD => {
                 (node.op, node.ty, access.align) = (Op::Load, self.ty(fields)?, alignment(self.field(fields)?));
                 1
             }
-            44 | 45 => {
+            STORE | ATOMIC_STORE => {
                 (node.op, operands[1], access.align) =
                     (Op::Store, self.typed_value(fields)?, alignment(self.field(fields)?));
                 2
             }
-            46 => {
+            COMPARE_EXCHANGE => {
                 [operands[1], operands[2]] = self.pair(fields)?;
                 let fields = Box::new([self.body.graph[operands[1]].ty, Type::I1]);
                 (node.op, node.ty) =
@@ -339,7 +347,7 @@ impl FunctionReader<'_> {
                 3
             }
             _ => {
-                operands[1] = if code == 59 {
+                operands[1] = if code == UPDATE {
                     self.typed_value(fields)
                 } else {
                     self.value(self.relative(self.field(fields)?), None)
@@ -349,10 +357,10 @@ impl FunctionReader<'_> {
             }
         };
         node.flags.set(Flags::VOLATILE, self.field(fields)? != 0);
-        if !matches!(code, 20 | 44) {
+        if !matches!(code, LOAD | STORE) {
             self.order_and_scope(fields, &mut access)?;
         }
-        if code == 46 {
+        if code == COMPARE_EXCHANGE {
             (access.order, _) = (access.order.join(self.order(fields)?), fields.optional());
         }
         if !matches!(node.op, Op::Load | Op::Store) {

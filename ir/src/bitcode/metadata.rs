@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::constant::Materialiser;
+use super::codes::instruction::BLOCK_COUNT;
+use super::codes::metadata::*;
 use super::stream::{Entry, Stream};
 use super::{Tables, block, text};
 use crate::debug::DebugNode;
@@ -28,8 +29,7 @@ pub(super) struct MetadataTable<'a> {
 impl<'a> Tables<'a> {
     /// The key of a metadata id within a function, which is named by its global. The module's own ids come first.
     pub(super) fn metadata_key(&self, function: usize, id: u64) -> u64 {
-        let owner = if id < self.metadata_count as u64 { 0 } else { (function as u64 + 1) & 0xf_ffff };
-        self.namespace | owner << 32 | id & u64::from(u32::MAX)
+        if id < self.metadata_count as u64 { self.namespace.key(id) } else { self.namespace.key_within(function, id) }
     }
 
     pub(super) fn read_metadata(
@@ -48,33 +48,33 @@ impl<'a> Tables<'a> {
                 _ => None,
             };
             let node = match (code, fields) {
-                (7, &[_, line, column, scope, inlined_at, ..]) => Some(DebugNode::Location(Position {
+                (LOCATION, &[_, line, column, scope, inlined_at, ..]) => Some(DebugNode::Location(Position {
                     line: line as u32,
                     column: column as u32,
                     scope: key(scope),
                     inlined_at: optional(inlined_at),
                 })),
-                (16, &[_, name, directory, ..]) => {
+                (FILE, &[_, name, directory, ..]) => {
                     Some(DebugNode::file(&string(directory).unwrap_or_default(), &string(name).unwrap_or_default()))
                 }
-                (21, &[flags, _, name, linkage_name, file, ..]) if flags & 1 != 0 => Some(DebugNode::Scope {
+                (SUBPROGRAM, &[flags, _, name, linkage_name, file, ..]) if flags & 1 != 0 => Some(DebugNode::Scope {
                     parent: None,
                     file: optional(file),
                     name: string(linkage_name).or(string(name)),
                 }),
-                (22 | 23, &[_, parent, file, ..]) => {
+                (LEXICAL_BLOCK | LEXICAL_BLOCK_FILE, &[_, parent, file, ..]) => {
                     Some(DebugNode::Scope { parent: optional(parent), file: optional(file), name: None })
                 }
                 _ => None,
             };
             debug.nodes.extend(node.map(|node| (key(table.items.len() as u64), node)));
             match (code, fields) {
-                (1, _) => table.items.push(Item::Text(text(fields).into())),
-                (2, &[_, value]) => table.items.push(Item::Value(value)),
-                (3 | 5, _) => table.items.push(Item::Tuple(fields.to_vec())),
-                (4, _) => name = text(fields),
-                (10, _) => table.named.push((std::mem::take(&mut name), fields.to_vec())),
-                (35, &[count, offset]) => {
+                (STRING, _) => table.items.push(Item::Text(text(fields).into())),
+                (VALUE, &[_, value]) => table.items.push(Item::Value(value)),
+                (TUPLE | DISTINCT_TUPLE, _) => table.items.push(Item::Tuple(fields.to_vec())),
+                (NEXT_NAME, _) => name = text(fields),
+                (NAMED, _) => table.named.push((std::mem::take(&mut name), fields.to_vec())),
+                (STRINGS, &[count, offset]) => {
                     let (lengths, mut characters) = stream
                         .blob
                         .split_at_checked(offset as usize)
@@ -87,8 +87,8 @@ impl<'a> Tables<'a> {
                         table.items.push(Item::Text(Cow::Borrowed(string)));
                     }
                 }
-                // Kinds, attachments and the index define no id.
-                (6 | 36 | 38 | 39, _) => {}
+                // These define no id.
+                (KIND | ATTACHMENT | INDEX_OFFSET | INDEX, _) => {}
                 _ => table.items.push(Item::Other),
             }
             Ok(())
@@ -109,7 +109,7 @@ impl<'a> Tables<'a> {
             match stream.next(&mut scope, &mut fields)? {
                 Entry::Block(block::METADATA) => self.read_metadata(&mut stream, function, table, debug)?,
                 Entry::Block(_) => _ = stream.skip()?,
-                Entry::Record(1) => {}
+                Entry::Record(BLOCK_COUNT) => {}
                 _ => break,
             }
         }
@@ -135,14 +135,7 @@ impl<'a> Tables<'a> {
         Ok(match table.items.get(id as usize) {
             Some(Item::Text(text)) => Metadata::Text(text.clone()),
             Some(&Item::Value(value)) => {
-                let materialiser = Materialiser {
-                    tables: self,
-                    globals: &module.globals,
-                    types: &module.types,
-                    local: None,
-                    place: self.stream.place(),
-                };
-                Metadata::Constant(materialiser.value(value, &mut module.constants)?)
+                Metadata::Constant(self.module_constant(value, module, self.stream.place())?)
             }
             // Each tuple is converted once, so sharing cannot multiply the work.
             Some(Item::Tuple(operands)) if depth < MAX_DEPTH => {

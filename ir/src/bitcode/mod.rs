@@ -4,6 +4,7 @@
 
 mod attributes;
 mod call;
+mod codes;
 mod constant;
 mod function;
 mod instruction;
@@ -15,6 +16,8 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use crate::Parameter;
+use crate::link::Namespace;
+use codes::block;
 use constant::Constants;
 pub(crate) use function::Buffers;
 pub(crate) use skim::skim;
@@ -23,22 +26,6 @@ use types::TypeTable;
 
 const MAGIC: [u8; 4] = *b"BC\xc0\xde";
 const WRAPPER_MAGIC: [u8; 4] = [0xde, 0xc0, 0x17, 0x0b];
-
-/// The ids of blocks.
-mod block {
-    pub const INFO: u64 = 0;
-    pub const MODULE: u64 = 8;
-    pub const ATTRIBUTE_LISTS: u64 = 9;
-    pub const ATTRIBUTE_GROUPS: u64 = 10;
-    pub const CONSTANTS: u64 = 11;
-    pub const FUNCTION: u64 = 12;
-    pub const SYMBOLS: u64 = 14;
-    pub const METADATA: u64 = 15;
-    pub const ATTACHMENTS: u64 = 16;
-    pub const TYPES: u64 = 17;
-    pub const STRINGS: u64 = 23;
-    pub const SCOPES: u64 = 26;
-}
 
 pub(crate) fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC) || bytes.starts_with(&WRAPPER_MAGIC)
@@ -60,7 +47,7 @@ pub(crate) struct Tables<'a> {
     scopes: Vec<Vec<u8>>,
     /// The address space of an `alloca` that states none.
     stack_space: u32,
-    namespace: u64,
+    namespace: Namespace,
     metadata_count: usize,
 }
 

@@ -4,13 +4,15 @@ use std::borrow::Cow;
 
 use isel_nodes::Type;
 
-use super::constant::Materialiser;
+use super::codes::module::*;
+use super::codes::symbol;
 use super::metadata::MetadataTable;
 use super::stream::{Entry, Scope, Stream};
 use super::{MAGIC, Tables, WRAPPER_MAGIC, alignment, block, text};
 use crate::convention::Convention;
 use crate::link::{Format, Input};
 use crate::module::BodySource;
+use crate::types::stated_space;
 use crate::{
     Attributes, Composite, Error, Function, Global, GlobalKind, Linkage, Module, Parameter, Result, Role, Text, Value,
     Variable,
@@ -136,7 +138,9 @@ impl<'a> Skimmer<'a, '_> {
                 tables.read_metadata(stream, 0, &mut self.metadata, &mut module.debug)
             }
             block::SYMBOLS if self.strings.is_none() => stream.records(id, &info, |stream, code, fields| {
-                let (Some(&value), Some(name)) = (fields.first(), fields.get(if code == 3 { 2 } else { 1 }..)) else {
+                let (Some(&value), Some(name)) =
+                    (fields.first(), fields.get(if code == symbol::FUNCTION { 2 } else { 1 }..))
+                else {
                     return Ok(());
                 };
                 let global = module.globals[tables.first_global..].get_mut(value as usize);
@@ -165,25 +169,19 @@ impl<'a> Skimmer<'a, '_> {
 
     fn record(&mut self, stream: &Stream, code: u64, fields: &[u64]) -> Result<()> {
         match (code, fields) {
-            (1, [1]) => self.strings = None,
-            (1, [2]) | (5 | 6 | 11..=13 | 15..=17, _) => {}
-            (1, _) => return Err(Error::unsupported(stream.place(), "this version of bitcode is not supported")),
-            (2, _) if self.role == Role::Program => _ = self.module.triple.get_or_insert(text(fields).into()),
-            (3, _) => {
-                let layout = text(fields);
-                let stated = layout
-                    .split(|&byte| byte == b'-')
-                    .find_map(|part| str::from_utf8(part.strip_prefix(b"A")?).ok()?.parse().ok());
-                self.tables.stack_space = stated.unwrap_or(0);
-            }
-            (4, _) => self.module.assembly.extend(
+            (VERSION, [1]) => self.strings = None,
+            (VERSION, [2]) => {}
+            (VERSION, _) => return Err(Error::unsupported(stream.place(), "this version of bitcode is not supported")),
+            (TRIPLE, _) if self.role == Role::Program => _ = self.module.triple.get_or_insert(text(fields).into()),
+            (DATA_LAYOUT, _) => self.tables.stack_space = stated_space(&text(fields), b'A') as u32,
+            (ASSEMBLY, _) => self.module.assembly.extend(
                 text(fields)
                     .split(|&byte| byte == b'\n')
                     .filter(|line| !line.is_empty())
                     .map(|line| line.to_vec().into()),
             ),
-            (7 | 8 | 14, _) => self.global(stream, code, fields)?,
-            (9 | 18, _) => {
+            (VARIABLE | FUNCTION | ALIAS, _) => self.global(stream, code, fields)?,
+            (OLD_ALIAS | IFUNC, _) => {
                 return Err(Error::unsupported(
                     stream.place(),
                     "`ifunc`s and aliases from before LLVM 3.8 are not supported",
@@ -210,8 +208,8 @@ impl<'a> Skimmer<'a, '_> {
         let (&[ty, second, third, linkage_code], rest) = fields.split_first_chunk().ok_or_else(malformed)?;
         let field = |index: usize| rest.get(index).copied().unwrap_or(0);
         let (space, kind) = match code {
-            7 if field(3) != 0 => return Err(Error::unsupported(place, "`thread_local` is not supported")),
-            7 => {
+            VARIABLE if field(3) != 0 => return Err(Error::unsupported(place, "`thread_local` is not supported")),
+            VARIABLE => {
                 let (ty, space) = if second & 2 != 0 {
                     (ty, second >> 2)
                 } else {
@@ -228,10 +226,10 @@ impl<'a> Skimmer<'a, '_> {
                     }),
                 )
             }
-            8 if field(6) != 0 || field(9) != 0 => {
+            FUNCTION if field(6) != 0 || field(9) != 0 => {
                 return Err(Error::unsupported(place, "data before a function's code is not supported"));
             }
-            8 => {
+            FUNCTION => {
                 self.defined.extend((third == 0).then_some(index));
                 let is_kernel = Convention::Numbered(second).is_kernel(&name, place)?;
                 (field(12), GlobalKind::Function(self.function(types.pointee(ty), is_kernel, field(0), place)?))
@@ -262,8 +260,7 @@ impl<'a> Skimmer<'a, '_> {
         let plain = |&ty: &Type| Parameter { ty, ..Parameter::default() };
         let (mut result, mut parameters) = (plain(result), parameters.iter().map(plain).collect::<Vec<_>>());
         self.tables.decorate(list, signature, &mut result, &mut parameters, place)?;
-        let groups =
-            self.tables.groups(list).iter().map(|group| self.tables.namespace | group & u64::from(u32::MAX)).collect();
+        let groups = self.tables.group_keys(list).collect();
         let attributes = Attributes { own: vec![], groups };
         Ok(Function { result, parameters, variadic: *variadic, is_kernel, attributes, body: None, builtin: None })
     }
@@ -275,14 +272,7 @@ impl<'a> Skimmer<'a, '_> {
         }
         for &(index, id) in &self.initialisers {
             let place = module.globals[index].place;
-            let materialiser = Materialiser {
-                tables: &self.tables,
-                globals: &module.globals,
-                types: &module.types,
-                local: None,
-                place,
-            };
-            let value = materialiser.value(id, &mut module.constants)?;
+            let value = self.tables.module_constant(id, module, place)?;
             match &mut module.globals[index].kind {
                 GlobalKind::Variable(variable) if variable.ty == module.constants[value].ty => {
                     variable.initializer = Some(value)

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
+use super::block;
 use crate::{Error, Result};
-
-const BLOCK_INFO: u64 = 0;
 
 #[derive(Clone, Copy, Debug)]
 enum Field {
@@ -245,7 +244,7 @@ impl BlockInfo {
     }
 
     pub fn read(&mut self, stream: &mut Stream) -> Result<()> {
-        let (mut scope, mut fields, mut id) = (stream.enter(BLOCK_INFO, self)?, vec![], u64::MAX);
+        let (mut scope, mut fields, mut id) = (stream.enter(block::INFO, self)?, vec![], u64::MAX);
         loop {
             let entry = stream.next(&mut scope, &mut fields)?;
             // Abbreviations here belong to the block that was named last.

@@ -2,6 +2,7 @@
 
 use isel_nodes::Type;
 
+use super::codes::ty::*;
 use super::stream::Stream;
 use crate::{Composite, Error, Result, Types};
 
@@ -43,49 +44,45 @@ impl TypeTable {
         let pointer = |space: u64| (space <= Type::MAX_ADDRESS_SPACE.into()).then(|| Type::pointer(space as u32));
         let mut intern =
             |composite: Option<Composite>| composite.map(|composite| types.intern(composite, place)).transpose();
-        let (ty, inner) = match (code, fields) {
-            // The number of entries, and the name of the next one.
-            (1 | 19, _) => return Ok(()),
-            (2, _) => (Some(Type::VOID), &[][..]),
-            (3, _) => (Some(Type::F32), &[][..]),
-            (4, _) => (Some(Type::F64), &[][..]),
-            (5, _) => (Some(Type::LABEL), &[][..]),
-            (6, _) => (intern(Some(Composite::Opaque))?, &[][..]),
-            (7, &[bits, ..]) => {
-                ((1..=Type::MAX_INT_BITS.into()).contains(&bits).then(|| Type::int(bits as u32)), &[][..])
+        let mut inner = &[][..];
+        let ty = match (code, fields) {
+            (COUNT | NEXT_NAME, _) => return Ok(()),
+            (VOID, _) => Some(Type::VOID),
+            (FLOAT, _) => Some(Type::F32),
+            (DOUBLE, _) => Some(Type::F64),
+            (LABEL, _) => Some(Type::LABEL),
+            (OPAQUE, _) => intern(Some(Composite::Opaque))?,
+            (INTEGER, &[bits, ..]) => (1..=Type::MAX_INT_BITS.into()).contains(&bits).then(|| Type::int(bits as u32)),
+            (TYPED_POINTER, [_, space @ ..]) => {
+                inner = &fields[..1];
+                pointer(space.first().copied().unwrap_or(0))
             }
-            (8, [_, space @ ..]) => (pointer(space.first().copied().unwrap_or(0)), &fields[..1]),
-            (10, _) => (Some(Type::F16), &[][..]),
-            (11, [length, element]) => {
-                (intern(member(element).map(|element| Composite::Array { element, length: *length }))?, &[][..])
+            (HALF, _) => Some(Type::F16),
+            (ARRAY, [length, element]) => {
+                intern(member(element).map(|element| Composite::Array { element, length: *length }))?
             }
-            (12, &[lanes, ref element] | &[lanes, ref element, 0]) => {
+            (VECTOR, &[lanes, ref element] | &[lanes, ref element, 0]) => {
                 let is_valid = |lane: &Type| {
                     lane.is_primitive() && !lane.is_vector() && (1..=Type::MAX_LANES.into()).contains(&lanes)
                 };
-                (get(element).filter(is_valid).map(|lane| lane.vector(lanes as u32)), &[][..])
+                get(element).filter(is_valid).map(|lane| lane.vector(lanes as u32))
             }
-            (14, _) => (Some(Type::F128), &[][..]),
-            (16, _) => (Some(Type::METADATA), &[][..]),
-            (18 | 20, [packed, members @ ..]) => {
+            (FP128, _) => Some(Type::F128),
+            (METADATA, _) => Some(Type::METADATA),
+            (STRUCT | NAMED_STRUCT, [packed, members @ ..]) => {
                 let fields = members.iter().map(member).collect::<Option<_>>();
-                (intern(fields.map(|fields| Composite::Struct { fields, packed: *packed != 0 }))?, &[][..])
+                intern(fields.map(|fields| Composite::Struct { fields, packed: *packed != 0 }))?
             }
-            (21, [variadic, result, parameters @ ..]) => {
+            (FUNCTION, [variadic, result, parameters @ ..]) => {
                 let parts = get(result).zip(parameters.iter().map(get).collect::<Option<_>>());
-                (
-                    intern(parts.map(|(result, parameters)| Composite::Function {
-                        result,
-                        parameters,
-                        variadic: *variadic != 0,
-                    }))?,
-                    &fields[1..],
-                )
+                inner = &fields[1..];
+                let variadic = *variadic != 0;
+                intern(parts.map(|(result, parameters)| Composite::Function { result, parameters, variadic }))?
             }
-            (22, _) => (Some(Type::TOKEN), &[][..]),
-            (23, _) => (Some(Type::BF16), &[][..]),
-            (25, &[space]) => (pointer(space), &[][..]),
-            _ => (None, &[][..]),
+            (TOKEN, _) => Some(Type::TOKEN),
+            (BFLOAT, _) => Some(Type::BF16),
+            (POINTER, &[space]) => pointer(space),
+            _ => None,
         };
         self.0.push(Entry { ty, inner: inner.to_vec() });
         Ok(())

@@ -160,11 +160,7 @@ impl<'a> Parser<'a, '_> {
                     continue;
                 }
                 b"" => {
-                    let is_grid_constant = *self.string_attribute()?.0 == *b"nvvm.grid_constant";
-                    parameter.passing.set(
-                        Passing::GRID_CONSTANT,
-                        is_grid_constant || parameter.passing.contains(Passing::GRID_CONSTANT),
-                    );
+                    parameter.passing |= Passing::of_string_attribute(&self.string_attribute()?.0);
                     continue;
                 }
                 b"inalloca" | b"preallocated" | b"swifterror" => {
@@ -215,7 +211,7 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn key(&mut self) -> Result<u64> {
         let (place, number) = (self.place(), self.number()?);
         u32::try_from(number)
-            .map(|_| self.namespace | number)
+            .map(|_| self.namespace.key(number))
             .map_err(|_| Error::invalid(place, "this number is too large"))
     }
 

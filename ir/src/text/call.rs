@@ -2,6 +2,7 @@
 
 use isel_nodes::{Flags, Op, Type};
 
+use super::Parser;
 use super::function::FunctionParser;
 use super::function_attributes::is_function_attribute;
 use crate::assemble::{Assembler, Callee};
@@ -93,17 +94,14 @@ impl<'a> FunctionParser<'a, '_> {
     fn call_attributes(&mut self, is_function: bool) -> Result<bool> {
         let mut is_noinline = false;
         // Most calls have no attribute, or one group; neither needs a list.
-        while self.peek() == b'#'
-            && let Some((group, length)) = self.digits_from(1)
-        {
-            let groups = [self.namespace | group & u64::from(u32::MAX)];
-            is_noinline |= is_function && self.module.stated(&[], groups, "noinline").is_some();
-            self.advance(1 + length);
+        while let Some(group) = self.group() {
+            is_noinline |= is_function && self.module.stated(&[], [group], "noinline").is_some();
         }
-        if self.peek() != b'%' && !matches!(self.word(), b"store" | b"br" | b"ret" | b"call" | b"tail") {
-            let Attributes { own, groups } = self.function_attributes(|parser| {
-                parser.peek() != b'"' && !is_function_attribute(parser.word()) || { parser.lexer }.label().is_some()
-            })?;
+        let ends = |parser: &Parser| {
+            parser.peek() != b'"' && !is_function_attribute(parser.word()) || { parser.lexer }.label().is_some()
+        };
+        if self.peek() != b'%' && !ends(self) {
+            let Attributes { own, groups } = self.function_attributes(ends)?;
             is_noinline |= is_function && self.module.stated(&own, groups, "noinline").is_some();
         }
         if self.peek() == b'[' {

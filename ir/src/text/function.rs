@@ -6,6 +6,7 @@ use isel_nodes::{Op, Type};
 
 use super::locals::{Local, Locals};
 use super::{Globals, Lexer, Parser};
+use crate::link::Namespace;
 use crate::module::BodySource;
 use crate::reader::Lines;
 use crate::{Block, Body, CallSite, Error, Module, Node, Parameter, Result, Types, Value};
@@ -22,7 +23,7 @@ pub(crate) struct Buffers<'a> {
 
 pub(crate) fn read_body<'a>(
     module: &Module<'a>,
-    text: &'a [u8],
+    (text, layout): (&'a [u8], &'a [u8]),
     source: BodySource,
     types: &mut Types,
     body: &mut Body,
@@ -39,7 +40,8 @@ pub(crate) fn read_body<'a>(
         stack: std::mem::take(stack),
         depth: 0,
         metadata_uses: vec![],
-        namespace: (source.input as u64) << 52,
+        namespace: Namespace { input: source.input },
+        layout,
     };
     let mut reader = FunctionParser {
         parser,

@@ -4,18 +4,23 @@ use super::Parser;
 use crate::{Attributes, Error, Result, Text};
 
 /// Whether `word` is an attribute of functions in some version of LLVM.
+#[rustfmt::skip]
 pub(super) fn is_function_attribute(word: &[u8]) -> bool {
-    const KNOWN: &str = "alignstack allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe \
-        coro_only_destroy_when_complete denormal_fpenv disable_sanitizer_instrumentation flatten fn_ret_thunk_extern hot \
-        hybrid_patchable inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint jumptable memory minsize \
-        mustprogress naked nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate nofree \
-        noimplicitfloat noinline noipa nomerge nonlazybind nooutline noprofile norecurse noredzone noreturn \
-        nosanitize_bounds nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone \
-        optsize presplitcoroutine readnone readonly returns_twice safestack shadowcallstack skipprofile speculatable \
-        speculative_load_hardening ssp sspreq sspstrong strictfp uwtable vscale_range willreturn writeonly ";
-    let known = KNOWN.as_bytes();
-    let is_whole = |at: usize| known[at + word.len()..].starts_with(b" ") && (at == 0 || known[at - 1] == b' ');
-    word.starts_with(b"sanitize_") || !word.is_empty() && memchr::memmem::find_iter(known, word).any(is_whole)
+    word.starts_with(b"sanitize_") || matches!(
+        word,
+        b"alignstack" | b"allockind" | b"allocsize" | b"alwaysinline" | b"argmemonly" | b"builtin" | b"cold" |
+        b"convergent" | b"coro_elide_safe" | b"coro_only_destroy_when_complete" | b"denormal_fpenv" |
+        b"disable_sanitizer_instrumentation" | b"flatten" | b"fn_ret_thunk_extern" | b"hot" | b"hybrid_patchable" |
+        b"inaccessiblemem_or_argmemonly" | b"inaccessiblememonly" | b"inlinehint" | b"jumptable" | b"memory" |
+        b"minsize" | b"mustprogress" | b"naked" | b"nobuiltin" | b"nocallback" | b"nocf_check" |
+        b"nocreateundeforpoison" | b"nodivergencesource" | b"noduplicate" | b"nofree" | b"noimplicitfloat" |
+        b"noinline" | b"noipa" | b"nomerge" | b"nonlazybind" | b"nooutline" | b"noprofile" | b"norecurse" |
+        b"noredzone" | b"noreturn" | b"nosanitize_bounds" | b"nosanitize_coverage" | b"nosync" | b"nounwind" |
+        b"null_pointer_is_valid" | b"optdebug" | b"optforfuzzing" | b"optnone" | b"optsize" | b"presplitcoroutine" |
+        b"readnone" | b"readonly" | b"returns_twice" | b"safestack" | b"shadowcallstack" | b"skipprofile" |
+        b"speculatable" | b"speculative_load_hardening" | b"ssp" | b"sspreq" | b"sspstrong" | b"strictfp" |
+        b"uwtable" | b"vscale_range" | b"willreturn" | b"writeonly"
+    )
 }
 
 impl<'a> Parser<'a, '_> {
@@ -24,15 +29,20 @@ impl<'a> Parser<'a, '_> {
         let mut attributes = Attributes::default();
         loop {
             match self.peek() {
-                b'#' if let Some((group, length)) = self.digits_from(1) => {
-                    attributes.groups.push(self.namespace | group & u64::from(u32::MAX));
-                    self.advance(1 + length);
-                }
+                _ if let Some(group) = self.group() => attributes.groups.push(group),
                 b'"' if !ends(self) => attributes.own.push(self.string_attribute()?),
                 b'a'..=b'z' if !ends(self) => self.word_attribute(&mut attributes.own)?,
                 _ => return Ok(attributes),
             }
         }
+    }
+
+    /// Reads the name of an attribute group, if that is next, and gives its key.
+    #[inline]
+    pub(super) fn group(&mut self) -> Option<u64> {
+        let (number, length) = (self.peek() == b'#').then(|| self.digits_from(1))??;
+        self.advance(1 + length);
+        Some(self.namespace.key(number))
     }
 
     fn word_attribute(&mut self, own: &mut Vec<(Text<'a>, Text<'a>)>) -> Result<()> {

@@ -18,6 +18,7 @@ use std::ops::{Deref, DerefMut};
 use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
+use crate::link::{Namespace, canonical};
 use crate::{Error, Global, GlobalKind, Graph, MAX_NESTING, Module, Node, Result, Text, Types, Value};
 pub(crate) use function::{Buffers, read_body};
 use lexer::Lexer;
@@ -33,8 +34,9 @@ struct Parser<'a, 'p> {
     depth: usize,
     /// During the skim, the keys of the metadata that has been named, with their places.
     metadata_uses: Vec<(u64, u32)>,
-    /// Tells the numbers of this input's metadata and attribute groups from those of others.
-    namespace: u64,
+    namespace: Namespace,
+    /// What `target datalayout` says, which gives some address spaces a name.
+    layout: &'a [u8],
 }
 
 enum Globals<'a, 'p> {
@@ -99,7 +101,7 @@ impl<'a> Parser<'a, '_> {
     /// The global that a body means by `name`.
     fn declared(&self, name: &[u8]) -> Option<usize> {
         let Globals::Known(module, names) = self.globals else { return None };
-        names.get(name).map(|&index| module.canonical(index as usize))
+        names.get(name).map(|&index| canonical(&module.globals, index as usize))
     }
 
     fn global_index(&mut self, name: Text<'a>, place: u32) -> Result<u32> {

@@ -18,7 +18,6 @@ impl<'a> Module<'a> {
         ) {
             return Err(Error::invalid(input.base, "this text is in UTF-16; save it as UTF-8"));
         }
-        input.format = Format::Text(text);
         let (module, is_program) = (self, input.role == Role::Program);
         let (namespace, first_constant) = (module.namespace(), module.constants.next());
         let mut parser = Parser {
@@ -34,6 +33,7 @@ impl<'a> Module<'a> {
             depth: 0,
             metadata_uses: vec![],
             namespace,
+            layout: &[],
         };
         while !parser.rest().is_empty() {
             let start = parser.lexer;
@@ -42,7 +42,7 @@ impl<'a> Module<'a> {
                 (b'%', _) => parser.named_type()?,
                 (b'$', word) => parser.comdat(word)?,
                 (b'!', _) => {
-                    let key = parser.digits_from(1).map(|(number, _)| namespace | number & u64::from(u32::MAX));
+                    let key = parser.digits_from(1).map(|(number, _)| namespace.key(number));
                     let name = parser.raw_name()?;
                     parser.expect(b'=')?;
                     if key.is_some_and(|key| !module.numbered_metadata.insert(key)) {
@@ -83,13 +83,18 @@ impl<'a> Module<'a> {
                 (_, b"target") if parser.eat_word("triple") => {
                     module.triple = module.triple.take().or(Some(parser.assigned_string()?).filter(|_| is_program))
                 }
-                (_, b"target") if parser.eat_word("datalayout") => drop(parser.assigned_string()?),
+                (_, b"target") if parser.eat_word("datalayout") => {
+                    parser.expect(b'=')?;
+                    parser.layout = parser.quoted_from(0)?;
+                    parser.string()?;
+                }
                 (_, b"source_filename") => drop(parser.assigned_string()?),
                 (_, b"module") if parser.eat_word("asm") => module.assembly.push(parser.string()?),
                 (_, b"uselistorder" | b"uselistorder_bb") => parser.use_list_order()?,
                 _ => return Err(start.expected("a function, a global or another top-level item")),
             }
         }
+        input.format = Format::Text(text, parser.layout);
         parser.metadata_uses.into_iter().try_for_each(|(key, place)| module.require_metadata(key, place))?;
         module.sort_globals(input, first_constant);
         Ok(())
@@ -328,7 +333,7 @@ impl<'a> Parser<'a, '_> {
             let open = self.place();
             self.skip_bracketed(b'{', b'}')?;
             body = Some(BodySource {
-                input: (self.namespace >> 52) as usize,
+                input: self.namespace.input,
                 start,
                 detail: open,
                 end: self.place(),

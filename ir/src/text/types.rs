@@ -1,6 +1,7 @@
 use isel_nodes::Type;
 
 use super::Parser;
+use crate::types::stated_space;
 use crate::{Composite, Error, Result};
 
 /// The type that `text` starts with and its length, if it is one of the usual scalars.
@@ -153,7 +154,13 @@ impl Parser<'_, '_> {
             return Ok(None);
         }
         self.expect(b'(')?;
-        let (place, space) = (self.place(), self.number()?);
+        let place = self.place();
+        let space = match self.peek() {
+            b'"' if let [letter @ (b'A' | b'G' | b'P')] = *self.quoted_from(0)? => {
+                self.string().map(|_| stated_space(self.layout, letter))
+            }
+            _ => self.number(),
+        }?;
         if space > Type::MAX_ADDRESS_SPACE.into() {
             return Err(Error::limit(place, format!("address spaces go up to {}", Type::MAX_ADDRESS_SPACE)));
         }

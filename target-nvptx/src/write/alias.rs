@@ -39,10 +39,7 @@ pub(super) fn definitions(target: &Nvptx, is_declared: &[bool], bodies: &mut Vec
                 .text(";\n");
         } else {
             // `.alias` takes no kernel and nothing weak, so this name gets the code too.
-            let mut pipeline = Pipeline::new(module, target);
-            pipeline.math = Some(super::LIBDEVICE);
-            let (lowered, code) = pipeline.compile(aliasee)?;
-            function::definition_as(target, index, aliasee, lowered, code, bodies)?;
+            function::definition(target, &mut Pipeline::new(module, target), index, aliasee, bodies)?;
         }
     }
     Ok(())

@@ -53,7 +53,6 @@ fn support(outer: &Nvptx, text: &str, out: &mut Vec<u8>) -> Result<()> {
     let target =
         Nvptx { module, options, chip, settings, annotations: Annotations::new(module), names: Names::new(module) };
     Declarations::new(&target).of_program(out)?;
-    let (mut pipeline, kernel) = (Pipeline::new(module, &target), module.globals.len() - 1);
-    let (lowered, code) = pipeline.compile(kernel)?;
-    function::definition(&target, kernel, lowered, code, out)
+    let kernel = module.globals.len() - 1;
+    function::definition(&target, &mut Pipeline::new(module, &target), kernel, kernel, out)
 }

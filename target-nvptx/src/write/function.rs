@@ -1,13 +1,12 @@
 //! The header and the body of a function.
 
-use isel_backend::{Append, Code, Lowered, Symbol, Syntax, print};
+use isel_backend::{Append, Pipeline, Symbol, Syntax, print};
 use isel_ir::{Error, Result};
 
-use super::linkage;
+use super::{lines, linkage};
 use crate::Nvptx;
 use crate::description::{DESCRIPTION, feature};
 use crate::names::Own;
-use crate::slots::Slot;
 
 /// Each directive of a kernel, the attribute that asks for it, and the annotations that used to.
 const BOUNDS: [(&str, &str, &[&str]); 6] = [
@@ -24,25 +23,15 @@ pub(super) fn declaration(target: &Nvptx, name: usize, function: usize, out: &mu
     header(target, name, function, out).map(|()| out.extend(b";\n"))
 }
 
+/// Compiles the function at `index`, and defines the global `name` with its code.
 pub(super) fn definition(
     target: &Nvptx,
-    index: usize,
-    lowered: &Lowered,
-    code: &Code,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    definition_as(target, index, index, lowered, code, out)
-}
-
-/// Defines the global `name` with the code of the function at `index`.
-pub(super) fn definition_as(
-    target: &Nvptx,
+    pipeline: &mut Pipeline,
     name: usize,
     index: usize,
-    lowered: &Lowered,
-    code: &Code,
     out: &mut Vec<u8>,
 ) -> Result<()> {
+    let (lowered, code) = pipeline.compile_with_lines(index, |position, out| lines::position(target, position, out))?;
     header(target, name, index, out.text("\n"))?;
     if target.is_kernel(index) {
         bounds(target, index, out)?;
@@ -69,14 +58,10 @@ fn header(target: &Nvptx, name: usize, index: usize, out: &mut Vec<u8>) -> Resul
     let function =
         target.module.function(index).ok_or_else(|| Error::invalid(global.place, "this is not a function"))?;
     if is_kernel {
-        let size = |total: u64, slot: &Slot| {
-            total.next_multiple_of(slot.align())
-                + if let Slot::Bytes { size, .. } = slot { *size } else { slot.align() }
-        };
         let limit = if target.has(feature::HAS_LARGE_PARAMETERS) { 32764 } else { 4352 };
         if signature.result.is_some() || function.variadic {
             return Err(Error::invalid(global.place, "a kernel has no result and no variable arguments"));
-        } else if signature.parameters.iter().fold(0, size) > limit {
+        } else if signature.places().any(|place| place.offset + place.size > limit) {
             return Err(Error::limit(
                 global.place,
                 format!("a kernel's parameters take at most {limit} bytes on this target"),

@@ -7,14 +7,12 @@ mod function;
 mod lines;
 mod variable;
 
-use isel_backend::{Append, Driver, Execution, MathLibrary, Output, Sink, Stream};
+use isel_backend::{Append, Driver, Execution, Output, Sink, Stream};
 use isel_ir::{Linkage, Result};
 
 use crate::options::show_version;
 use crate::{Nvptx, kernels};
 use declarations::Declarations;
-
-const LIBDEVICE: MathLibrary = MathLibrary { prefix: "__nv_", advice: "add `--link` with the path of libdevice" };
 
 pub(crate) fn module(target: &Nvptx, execution: Execution, sink: &mut dyn Sink) -> Result<Output> {
     let (module, mut stream, mut declarations) = (target.module, Stream::new(sink)?, Declarations::new(target));
@@ -27,12 +25,8 @@ pub(crate) fn module(target: &Nvptx, execution: Execution, sink: &mut dyn Sink) 
     }
     declarations.of_program(out)?;
 
-    let functions = Driver { module, target, math: Some(LIBDEVICE), execution }.run(
-        &|pipeline, index, out| {
-            let (lowered, code) =
-                pipeline.compile_with_lines(index, |position, out| lines::position(target, position, out))?;
-            function::definition(target, index, lowered, code, out)
-        },
+    let functions = Driver { module, target, execution }.run(
+        &|pipeline, index, out| function::definition(target, pipeline, index, index, out),
         &mut |index, text, references| {
             declarations.add(references, &mut stream.pending)?;
             declarations.is_declared[index] = true;

@@ -104,7 +104,7 @@ fn declare(
     } else {
         1
     };
-    let align = if variable.align == 0 { layout.align } else { variable.align };
+    let align = variable.alignment(&target.module.types);
     out.text(" .align ")
         .number(align.max(unit))
         .text(" .u")
