@@ -6,7 +6,7 @@ use isel_nodes::{Op, Type};
 
 use super::{Code, Item, Program};
 use crate::assemble::{Assembler, Callee};
-use crate::link::{Format, Input};
+use crate::link::{Format, Input, canonical};
 use crate::module::BodySource;
 use crate::{
     Attributes, Block, Body, CallSite, Composite, Error, Function, Global, GlobalKind, Module, Node, Parameter,
@@ -167,9 +167,10 @@ impl Replay<'_> {
         let mut node = self.node(value)?;
         if self.values[value.index()] == Value::NONE {
             if node.op == Op::Symbol {
-                node.data =
-                    self.module.canonical(self.module.inputs[self.source.input].first_global + node.data as usize)
-                        as u64;
+                node.data = canonical(
+                    &self.module.globals,
+                    self.module.inputs[self.source.input].first_global + node.data as usize,
+                ) as u64;
             }
             let graph = &mut self.body.graph;
             self.values[value.index()] = if node.op == Op::Bytes {
