@@ -63,6 +63,8 @@ fn a_wrong_flag_is_status_one() {
         ("-mcpu=sm80", "the nearest are sm_80"),
         ("-mcpu=sm_90 -mattr=+ptx70", "sm_90 needs PTX 7.8"),
         ("-mtriple=nvptx-nvidia-cuda", "use `nvptx64`"),
+        ("-mcpu=cypress", "`cypress` is an R600 chip"),
+        ("-mtriple=r600-- -mcpu=sm_80", "`sm_80` is an NVIDIA chip"),
         ("-O4", "4"),
         ("missing.ll", "cannot read missing.ll"),
         ("-o no/such/folder.ptx", "cannot write"),

@@ -123,6 +123,30 @@ fn kernels_list_their_parameters_and_shared_memory() {
         (kernels.len(), &*kernels[0].name, &kernels[0].parameters[..], kernels[0].shared_bytes),
         (1, "k", &parameters[..], 16)
     );
+    // With more kernels than variables, the walks start from the variables.
+    let more = ["call void @touch()", "", "store i8 0, ptr addrspace(3) @c  call void @touch()"].into_iter().zip(0..);
+    let more: String = more.map(|(body, n)| format!("define ptx_kernel void @k{n}() {{ {body}  ret void }}")).collect();
+    let kernels = link(&[], &[&format!("{text} {more}")]).unwrap().kernels;
+    assert_eq!(kernels.iter().map(|kernel| kernel.shared_bytes).collect::<Vec<_>>(), [16, 8, 0, 16]);
+}
+
+#[test]
+fn each_input_keeps_its_attributes_up_to_the_limit() {
+    let text = |n: usize| {
+        format!("define ptx_kernel void @k{n}() #0 {{ ret void }} attributes #0 = {{ \"nvvm.maxnreg\"=\"{n}\" }}")
+    };
+    let texts: Vec<String> = (1..=4097).map(text).collect();
+    let inputs: Vec<Input> = texts.iter().map(|text| Input::new("input", text.as_bytes())).collect();
+    assert!(ptx(Compiler::new(options()).compile(&inputs[..4096])).contains("k4096()\n.maxnreg 4096\n"));
+    assert_eq!(Compiler::new(options()).compile(&inputs).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn every_kind_of_line_end_counts_once() {
+    for end in ["\n", "\r\n", "\r"] {
+        let error = link(&[], &[&["; one", "", "  three"].join(end)]).unwrap_err();
+        assert_eq!(error.place().unwrap().line_and_column, Some((3, 3)), "{end:?}");
+    }
 }
 
 #[test]

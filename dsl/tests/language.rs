@@ -189,3 +189,10 @@ fn work_that_hides_in_one_step_is_counted() {
         assert!(error(text).contains("evaluation takes more than"), "{}", error(text));
     }
 }
+
+#[test]
+fn a_body_that_lacks_its_brace_is_one_mistake() {
+    let text = error("class C;\ndef A { int x = 1;\ndef : C;\ndef : C;\n");
+    assert!(text.starts_with("error: expected `}`") && text.contains("test.td:2:19"), "{text}");
+    assert_eq!(text.matches("error:").count(), 1, "{text}");
+}

@@ -52,12 +52,13 @@ impl Builder<'_> {
             }
         };
         let (true, Source::Memory(from)) = (may_overlap, source) else { return forwards(self) };
-        if from.access.space != to.access.space && from.access.space != 0 && to.access.space != 0 {
+        let [to_space, from_space] = [to, from].map(|location| u32::from(location.access.space));
+        if to_space != from_space && !self.target.may_share(to_space, from_space) {
             return forwards(self);
         }
-        let common = if from.access.space == to.access.space { to.access.space.into() } else { 0 };
-        let to_address = self.cast_address(to.address, to.access.space.into(), common)?;
-        let from_address = self.cast_address(from.address, from.access.space.into(), common)?;
+        let common = if to_space == from_space { to_space } else { 0 };
+        let to_address = self.cast_address(to.address, to_space, common)?;
+        let from_address = self.cast_address(from.address, from_space, common)?;
         // A short pointer may have been extended on its way to the generic space.
         let from_address = self.resize(Op::ZExt, from_address, self.ty(to_address))?;
         let is_backwards = self.binary(Op::SetUgt, to_address, from_address)?;

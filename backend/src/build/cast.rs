@@ -21,6 +21,16 @@ impl Builder<'_> {
         if self.ty(value) == ty { Ok(value) } else { self.op(Op::Bitcast, ty, &[value]) }
     }
 
+    /// The bits of `value` in another type, cut or extended with zeros if the widths differ.
+    pub(crate) fn refit(&mut self, value: Value, ty: Type) -> Result<Value> {
+        let from = self.ty(value);
+        if from.bits() == ty.bits() {
+            return self.bitcast(value, ty);
+        }
+        let bits = self.bitcast(value, self.int_of_width(from.bits())?)?;
+        self.resize(Op::ZExt, bits, ty.as_int()).and_then(|bits| self.bitcast(bits, ty))
+    }
+
     /// Converts an address from one space to another. Space 0 is the generic one.
     pub fn cast_address(&mut self, address: Value, from: u32, to: u32) -> Result<Value> {
         let (specific, space) = self.specific_address(address, from);

@@ -91,16 +91,6 @@ impl Builder<'_> {
         Node::new(op, ty, self.place).with_flags(location.flags).with_data(access.pack())
     }
 
-    /// Converts between a value and the type that [`Plan::As`] gives for it.
-    fn convert(&mut self, value: Value, ty: Type) -> Result<Value> {
-        let from = self.ty(value);
-        if from.bits() == ty.bits() {
-            return self.bitcast(value, ty);
-        }
-        let bits = self.bitcast(value, from.as_int())?;
-        self.resize(Op::ZExt, bits, ty.as_int()).and_then(|bits| self.bitcast(bits, ty))
-    }
-
     /// The node that moves the most of `remaining` values of type `part` at once, with its register type.
     fn widest_run(
         &mut self,
@@ -133,7 +123,7 @@ impl Builder<'_> {
                     self.build(self.access_node(Op::Load, register, location, bytes, 1), &[location.address])?;
                 self.resize(Op::AnyExt, value, ty)
             }
-            Plan::As(other) => self.load(other, location).and_then(|value| self.convert(value, ty)),
+            Plan::As(other) => self.load(other, location).and_then(|value| self.refit(value, ty)),
             Plan::Members => {
                 self.reserve(types.length(ty))?;
                 let members =
@@ -179,7 +169,7 @@ impl Builder<'_> {
                 self.build(self.access_node(Op::Store, Type::VOID, location, bytes, 1), &[location.address, value])
                     .map(drop)
             }
-            Plan::As(other) => self.convert(value, other).and_then(|value| self.store(value, location)),
+            Plan::As(other) => self.refit(value, other).and_then(|value| self.store(value, location)),
             Plan::Members => types
                 .members(ty)
                 .enumerate()

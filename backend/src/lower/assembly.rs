@@ -31,7 +31,7 @@ impl Lowering<'_, '_> {
                 let register = registers
                     .get(output)
                     .ok_or_else(|| Error::invalid(node.place, format!("there is no output {output}")))?;
-                tied[output] = Some(self.refit(value, *register)?);
+                tied[output] = Some(self.builder.refit(value, *register)?);
                 positions.push(output);
                 continue;
             }
@@ -41,7 +41,9 @@ impl Lowering<'_, '_> {
             is_immediate.push(immediate.is_some().into());
             values.push(match immediate {
                 Some(immediate) => immediate,
-                None => self.register_type(constraint, self.builder.ty(value)).and_then(|ty| self.refit(value, ty))?,
+                None => self
+                    .register_type(constraint, self.builder.ty(value))
+                    .and_then(|ty| self.builder.refit(value, ty))?,
             });
         }
         let number = |position: usize| {
@@ -62,8 +64,11 @@ impl Lowering<'_, '_> {
                 .push(Node::new(Op::Result, ty, node.place), &[whole].into_iter().chain(tied).collect::<Vec<_>>())
         };
         let values: Vec<Value> = registers.iter().zip(tied).map(&mut push_result).collect();
-        let values =
-            values.into_iter().zip(results).map(|(value, ty)| self.refit(value, ty)).collect::<Result<Vec<_>>>()?;
+        let values = values
+            .into_iter()
+            .zip(results)
+            .map(|(value, ty)| self.builder.refit(value, ty))
+            .collect::<Result<Vec<_>>>()?;
         if types.is_struct(node.ty) {
             self.builder.parts(node.ty, &values)
         } else {
@@ -101,16 +106,6 @@ impl Lowering<'_, '_> {
             }
             _ => self.builder.refuse(format!("the constraint `{shown}` is not supported")),
         }
-    }
-
-    /// The bits of `value` in another type, cut or extended if the widths differ.
-    fn refit(&mut self, value: Value, ty: Type) -> Result<Value> {
-        let (from, builder) = (self.builder.ty(value), &mut *self.builder);
-        if from == ty {
-            return Ok(value);
-        }
-        let bits = builder.bitcast(value, builder.int_of_width(from.bits())?)?;
-        builder.resize(Op::ZExt, bits, ty.as_int()).and_then(|bits| builder.bitcast(bits, ty))
     }
 }
 

@@ -97,7 +97,7 @@ impl Finder<'_> {
             self.places.set(value, Place { slot: self.sizes.len() as u32, offset: 0 });
             self.sizes.push(types.layout(graph[operands[0]].ty).size.checked_mul(count));
         }
-        for (position, operand) in operands.iter().enumerate() {
+        for (position, &operand) in operands.iter().enumerate() {
             let Some(place) = self.places.of(operand) else { continue };
             if self.follow(value, position, place).is_none() {
                 self.sizes[place.slot as usize] = None;

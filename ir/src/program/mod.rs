@@ -5,6 +5,7 @@
 mod replay;
 
 use isel_nodes::{Access, Flags, Op, Order, Type, float_bits};
+use rustc_hash::FxHashMap;
 
 use crate::assemble::result_type;
 use crate::{Graph, Node, Types, Value};
@@ -55,6 +56,8 @@ struct Code {
     /// The first operand of a call is a symbol, or bytes that name an intrinsic.
     graph: Graph,
     blocks: Vec<Vec<Value>>,
+    /// The operands of each phi, which come a pair at a time.
+    incoming: FxHashMap<Value, Vec<Value>>,
     /// The types of the calls that have several results.
     tuples: Vec<Vec<Type>>,
 }
@@ -331,10 +334,8 @@ impl FunctionBuilder<'_> {
 
     /// Gives `phi` its value for the edge from `block`.
     pub fn incoming(&mut self, phi: Operand, value: Operand, block: BlockId) {
-        let (label, graph) = (self.label(block), &mut self.code.graph);
-        if phi.value < graph.next() {
-            graph.set_operands(phi.value, &[graph.operands(phi.value), &[value.value, label.value]].concat());
-        }
+        let label = self.label(block);
+        self.code.incoming.entry(phi.value).or_default().extend([value.value, label.value]);
     }
 
     fn label(&mut self, block: BlockId) -> Operand {

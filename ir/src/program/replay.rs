@@ -186,12 +186,13 @@ impl Replay<'_> {
 
     fn instruction(&mut self, value: Value) -> Result<()> {
         let (graph, node) = (&self.code.graph, self.node(value)?);
-        let name = graph
-            .operands(value)
-            .first()
-            .filter(|_| node.op == Op::Call)
-            .filter(|&&callee| graph[callee].op == Op::Bytes);
-        let operands = graph.operands(value).iter().skip(name.is_some().into()).map(|&operand| self.operand(operand));
+        let incoming = self.code.incoming.get(&value);
+        if incoming.is_some() && node.op != Op::Phi {
+            return Err(Error::invalid(node.place, "only a phi has incoming values"));
+        }
+        let given = incoming.map_or(graph.operands(value), Vec::as_slice);
+        let name = given.first().filter(|_| node.op == Op::Call).filter(|&&callee| graph[callee].op == Op::Bytes);
+        let operands = given.iter().skip(name.is_some().into()).map(|&operand| self.operand(operand));
         let mut operands = operands.collect::<Result<Vec<_>>>()?;
         let Body { graph: new, sites, arguments, .. } = &mut *self.body;
         if node.op == Op::Phi && operands.iter().step_by(2).any(|&given| new[given].ty != node.ty) {
