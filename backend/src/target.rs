@@ -52,6 +52,11 @@ pub trait Target {
         true
     }
 
+    /// Whether every address can be cast to space 0. If not, spaces that share memory also share its addresses.
+    fn has_generic_space(&self) -> bool {
+        false
+    }
+
     /// The alignment that one access of several values needs, if they take `bytes` bytes in all.
     fn run_alignment(&self, bytes: u64) -> u64 {
         bytes

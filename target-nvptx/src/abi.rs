@@ -48,6 +48,10 @@ impl Target for Nvptx<'_, '_> {
         [space, other].iter().any(|space| [space::GENERIC, space::SHARED_CLUSTER].contains(space))
     }
 
+    fn has_generic_space(&self) -> bool {
+        true
+    }
+
     fn has_virtual_registers(&self) -> bool {
         true
     }

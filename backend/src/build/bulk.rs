@@ -56,9 +56,11 @@ impl Builder<'_> {
         if to_space != from_space && !self.target.may_share(to_space, from_space) {
             return forwards(self);
         }
-        let common = if to_space == from_space { to_space } else { 0 };
-        let to_address = self.cast_address(to.address, to_space, common)?;
-        let from_address = self.cast_address(from.address, from_space, common)?;
+        let (mut to_address, mut from_address) = (to.address, from.address);
+        if to_space != from_space && self.target.has_generic_space() {
+            to_address = self.cast_address(to_address, to_space, 0)?;
+            from_address = self.cast_address(from_address, from_space, 0)?;
+        }
         // A short pointer may have been extended on its way to the generic space.
         let from_address = self.resize(Op::ZExt, from_address, self.ty(to_address))?;
         let is_backwards = self.binary(Op::SetUgt, to_address, from_address)?;
