@@ -4,10 +4,10 @@ use isel_dsl::{Diagnostic, Diagnostics, Span};
 use isel_nodes::Op;
 use rustc_hash::FxHashSet;
 
-use super::Audit;
 use super::step::is_inexact;
 use super::term::{Term, World, subsets};
-use crate::model::{Case, Expr, Key, Operator, Rule, Stage};
+use super::{Audit, ranges};
+use crate::model::{Case, Expr, Key, Operator, Rule, Stage, Target};
 
 /// The search for an input that two patterns match tries each attribute and constant below this, and those next to
 /// the numbers in their guards.
@@ -16,17 +16,20 @@ const SMALL_NUMBERS: u64 = 64;
 const MAX_CHOICES: usize = 256;
 
 /// Whether `earlier` matches whatever `later` does.
-fn hides(earlier: &Rule, later: &Rule) -> bool {
+fn hides(target: &Target, earlier: &Rule, later: &Rule) -> bool {
     let is_passed = |(key, cases): &(Key, Vec<Case>)| {
         later.tests.iter().any(|own| own.0 == *key && own.1.iter().all(|case| cases.contains(case)))
     };
+    // Patterns that rank equally are better shown as a tie, with an input.
+    let is_tie = earlier.rank == later.rank && earlier.stage == Stage::Select && later.stage == Stage::Select;
     let is_implied = |guard: &Expr| {
         later.guards.iter().any(|own| match (own, guard) {
             (Expr::Features(has), Expr::Features(needs)) => has & needs == *needs,
             _ => own == guard,
         })
     };
-    earlier.tests.iter().all(is_passed) && earlier.guards.iter().all(is_implied)
+    earlier.tests.iter().all(is_passed)
+        && earlier.guards.iter().all(|guard| is_implied(guard) || !is_tie && ranges::implies(target, later, guard))
 }
 
 /// Whether the operations and the types of two rules leave room for an input that matches both.
@@ -37,7 +40,7 @@ fn meet(a: &Rule, b: &Rule) -> bool {
 }
 
 /// Whether `other`, of an earlier step, takes every node that `rule` matches.
-fn pre_empts(other: &Rule, rule: &Rule) -> bool {
+fn pre_empts(target: &Target, other: &Rule, rule: &Rule) -> bool {
     // The back end makes other nodes without asking the rewrites.
     let is_built = matches!(rule.root, Some(Operator::Op(op)) if op != Op::Copy && !is_inexact(op));
     let is_earlier = match other.stage {
@@ -45,7 +48,7 @@ fn pre_empts(other: &Rule, rule: &Rule) -> bool {
         Stage::Select => other.is_shallow && !matches!(rule.stage, Stage::Select | Stage::Rewrite),
         _ => false,
     };
-    is_built && is_earlier && hides(other, rule)
+    is_built && is_earlier && hides(target, other, rule)
 }
 
 /// The place that tells `other` from `rule`: its `def`, or where they share that, a `defm`.
@@ -76,8 +79,9 @@ impl Audit<'_> {
                 let rivals: Vec<&Rule> = earlier
                     .filter(|other| other.stage == rule.stage && other.record != rule.record && meet(other, rule))
                     .collect();
-                let hider = rivals.iter().copied().find(|other| hides(other, rule));
-                let hider = hider.or_else(|| group.iter().map(|entry| entry.1).find(|other| pre_empts(other, rule)));
+                let hider = rivals.iter().copied().find(|other| hides(self.target, other, rule));
+                let hider = hider
+                    .or_else(|| group.iter().map(|entry| entry.1).find(|other| pre_empts(self.target, other, rule)));
                 if hider.is_none() && is_reached[row] {
                     can_win.insert(rule.record);
                     found
@@ -90,7 +94,11 @@ impl Audit<'_> {
                         let deed = if other.stage == Stage::Rewrite { "replaces it first" } else { "makes it legal" };
                         mistake("this rule never sees its node").label(place, format!("this one {deed}"))
                     }
-                    Some((other, place)) if other.rank == rule.rank && hides(other, rule) && hides(rule, other) => {
+                    Some((other, place))
+                        if other.rank == rule.rank
+                            && hides(self.target, other, rule)
+                            && hides(self.target, rule, other) =>
+                    {
                         mistake("this pattern is given twice").label(place, "also here")
                     }
                     Some((_, place)) => mistake("this pattern can never win").label(place, "this one matches first"),

@@ -7,6 +7,7 @@ mod gaps;
 mod legaliser;
 pub(crate) mod meaning;
 mod nodes;
+mod ranges;
 mod step;
 mod support;
 mod term;
