@@ -1,28 +1,32 @@
 //! Numbers that are likely to show a fault.
 
+use bnum::cast::As;
+use bnum::n;
 use bnum::types::U512;
 use fastrand::Rng;
 use isel_nodes::{Type, float_bits};
 
+const ONE: U512 = n!(1);
+
 /// The bits of an integer or a float.
 pub fn draw(ty: Type, random: &mut Rng) -> U512 {
     let width = ty.bits();
-    let noise = U512::from_digits([(); 8].map(|()| random.u64(..)));
-    let (bit, step) = (random.u32(..width), U512::from(random.u8(..3)));
-    let near = |number: U512| number.wrapping_add(step).wrapping_sub(U512::ONE);
+    let noise = (0..8).fold(U512::MIN, |all, word| all | random.u64(..).as_::<U512>() << (64 * word));
+    let (bit, step) = (random.u32(..width), random.u8(..3).as_::<U512>());
+    let near = |number: U512| number.wrapping_add(step).wrapping_sub(ONE);
     let bits = match random.u8(..12) {
         0 | 1 => noise,
-        _ if ty.is_float() => draw_float(ty, random).into(),
+        _ if ty.is_float() => draw_float(ty, random).as_(),
         2 => noise >> (511 - bit),
         3 => !(noise >> (511 - bit)),
-        4 | 5 => near(U512::ZERO),
-        6 => near(U512::ONE << (width - 1)),
-        7 => near(U512::ONE << bit),
-        8 => near(U512::ONE << (bit & !7)),
+        4 | 5 => near(U512::MIN),
+        6 => near(ONE << (width - 1)),
+        7 => near(ONE << bit),
+        8 => near(ONE << (bit & !7)),
         // Half way between two floats, or next to that.
-        9 => near((noise >> (511 - random.choice([8, 11, 24, 53]).unwrap_or(0)) | U512::ONE) << bit),
+        9 => near((noise >> (511 - random.choice([8, 11, 24, 53]).unwrap_or(0)) | ONE) << bit),
         10 => near(U512::MAX << bit),
-        _ => random.u32(..=width.max(9)).into(),
+        _ => random.u32(..=width.max(9)).as_(),
     };
     bits & U512::MAX >> (512 - width)
 }

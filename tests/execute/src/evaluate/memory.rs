@@ -26,7 +26,7 @@ pub fn bits_of(scalar: Scalar) -> impl Iterator<Item = Bit> {
 }
 
 pub fn scalar_of(bits: &[Bit]) -> Scalar {
-    let mut value = U512::ZERO;
+    let mut value = U512::MIN;
     bits.iter().zip(0..).for_each(|(&bit, at)| value.set_bit(at, bit == Bit::Known(true)));
     let scalar = Scalar::exact(Wide::new(bits.len() as u32, value));
     if bits.contains(&Bit::Unknown) { scalar.unknown() } else { scalar }

@@ -58,8 +58,7 @@ impl Evaluator<'_> {
         let unknown = || self.zero(node.ty).into_iter().map(Scalar::unknown).collect::<Lanes>();
         // A scalar operand serves every lane.
         let lane = |at: usize| operands.iter().map(move |lanes| lanes[at % lanes.len()]);
-        let index =
-            |scalar: Scalar, length: usize| scalar.known().ok().filter(|_| scalar.bits.value < U512::from(length));
+        let index = |scalar: Scalar, length: usize| scalar.known().ok().filter(|_| scalar.bits.value < length.as_());
         Ok(match node.op {
             _ if node.flags.contains(Flags::UNDEFINED) => unknown(),
             Op::Zero => self.zero(node.ty),

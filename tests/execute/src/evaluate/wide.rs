@@ -1,6 +1,6 @@
 //! Known bits, enough of them for the product of two `i256`s.
 
-use bnum::cast::As;
+use bnum::cast::{As, CastFrom};
 use bnum::types::{I512, U512};
 use isel_nodes::{Concrete, FloatOp, IntOp, Term, Type};
 
@@ -11,8 +11,11 @@ pub struct Wide {
 }
 
 impl Wide {
-    pub fn new(width: u32, value: impl Into<U512>) -> Wide {
-        Wide { width, value: value.into() & U512::MAX >> (512 - width) }
+    pub fn new<T>(width: u32, value: T) -> Wide
+    where
+        U512: CastFrom<T>,
+    {
+        Wide { width, value: U512::cast_from(value) & U512::MAX >> (512 - width) }
     }
 
     pub fn low(self) -> u128 {
@@ -31,12 +34,12 @@ impl Term for Wide {
 
     fn constant(self, width: u32, value: u128) -> Wide {
         // The meanings write "all bits" as the largest `u128`.
-        Wide::new(width, if value == u128::MAX { U512::MAX } else { value.into() })
+        Wide::new(width, if value == u128::MAX { U512::MAX } else { value.as_() })
     }
 
     fn int(self, op: IntOp, other: Wide) -> Wide {
         let (a, b) = (self.value, other.value);
-        let count = || b.min(511u32.into()).as_::<u32>();
+        let count = || b.min(511u32.as_()).as_::<u32>();
         let value = match op {
             IntOp::Add => a.wrapping_add(b),
             IntOp::Sub => a.wrapping_sub(b),

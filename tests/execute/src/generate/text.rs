@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use bnum::cast::{As, CastFrom};
 use bnum::types::U512;
 use isel_nodes::{Op, Type};
 
@@ -27,9 +28,12 @@ impl Operand {
     }
 
     /// A number, or a vector that has it in every lane.
-    pub fn number(ty: Type, bits: impl Into<U512>) -> Operand {
-        let (bits, lane) = (bits.into() & U512::MAX >> (512 - ty.element().bits()), ty.element());
-        let low = bits.digits()[0];
+    pub fn number<T>(ty: Type, bits: T) -> Operand
+    where
+        U512: CastFrom<T>,
+    {
+        let (bits, lane) = (U512::cast_from(bits) & U512::MAX >> (512 - ty.element().bits()), ty.element());
+        let low: u64 = bits.as_();
         let text = match lane {
             Type::F16 => format!("0xH{low:04X}"),
             Type::BF16 => format!("0xR{low:04X}"),

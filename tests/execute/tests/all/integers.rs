@@ -1,5 +1,6 @@
 //! What depends on a width or a constant, of which random programs see too few.
 
+use bnum::cast::As;
 use bnum::types::U512;
 use fastrand::Rng;
 use isel_execute::generate::{Operand, Text};
@@ -57,7 +58,7 @@ fn division_by_a_constant() {
     let random = &mut Rng::with_seed(1);
     for ty in [Type::I8, Type::I16, Type::int(24), Type::I32, Type::I64, Type::I32, Type::I64] {
         for round in 0..40u8 {
-            let divisor = if round < 12 { (round + 2).into() } else { draw(ty, random).max(U512::ONE) };
+            let divisor = if round < 12 { (round + 2).as_() } else { draw(ty, random).max(1u8.as_()) };
             run(if round % 4 == 1 { "cypress" } else { "sm_80" }, ty, |text, [a, _]| {
                 // An estimate of the quotient is furthest off just below a large multiple of the divisor.
                 let (divisor, one) = (Operand::number(ty, divisor), Operand::number(ty, 1u8));

@@ -2,6 +2,7 @@
 
 mod access;
 
+use bnum::cast::As;
 use fastrand::Rng;
 use isel_execute::generate::{Operand, Text, pick};
 use isel_execute::{Machine, draw};
@@ -85,7 +86,7 @@ impl<'a> Sample<'a> {
                 _ if is_access && path[0] == 0 => 32,
                 (0, Some(last)) => !last.1,
                 (1..4, _) if ty.is_int() => random.u64(1..32),
-                _ => draw(ty, random).digits()[0],
+                _ => draw(ty, random).as_::<u64>(),
             };
             constants.push((path, stated.unwrap_or(drawn) & ty.mask()));
         }
