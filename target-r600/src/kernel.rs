@@ -74,6 +74,9 @@ pub fn finish(mut program: Program, private: &PrivateArea, chip: Chip) -> Result
     registers::coalesce(&mut program, &order)?;
     let constraints = registers::constrain(&mut program);
     let liveness = Liveness::of(&program)?;
+    if liveness.is_hopeless(&program) {
+        return Err(registers::exhausted());
+    }
     let attempt = |freedom| {
         let (mut program, mut constraints) = (program.clone(), constraints.clone());
         schedule(&mut program, &order, &liveness, &mut constraints.channels, private, (chip, freedom));

@@ -175,6 +175,7 @@ fn what_cannot_run_is_refused_at_its_place() {
     for (chip, text, cause) in [
         ("cypress", kernel(", i1 %c, ptr addrspace(4) %a", either) + rest, "different buffers"),
         ("cypress", kernel("", crowded), "124 registers"),
+        ("cypress", kernel("", &crowded.replace("600", "4000")), "124 registers"),
         ("cypress", kernel(", i32 %n", large), "private memory takes 2000 bytes"),
         ("cypress", kernel("", "call void @recursive()") + rest, "is recursive"),
         ("cypress", kernel(", ptr addrspace(4) byref([1073741824 x i32]) %a, i32 %v", stored), "4 GiB"),

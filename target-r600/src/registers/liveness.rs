@@ -4,6 +4,7 @@
 //! graph, and not the paths that structuring adds.
 
 use isel_ir::Result;
+use rustc_hash::FxHashSet;
 
 use crate::description::Unit;
 use crate::description::exported::REGISTERS;
@@ -75,6 +76,21 @@ impl Liveness {
             }
         }
         Ok(liveness)
+    }
+
+    /// Whether a block has so many variables live at once that no schedule can fit them. The scheduler's window lets
+    /// it put off fewer results than the margin in [`MAX_LIVE`].
+    pub fn is_hopeless(&self, program: &Program) -> bool {
+        let mut long_blocks =
+            program.blocks.iter().zip(&self.live_out).filter(|(block, _)| 4 * block.instructions.len() > MAX_LIVE);
+        long_blocks.any(|(block, live_out)| {
+            let mut live: FxHashSet<usize> = live_out.iter().map(|&variable| variable as usize).collect();
+            block.instructions.iter().rev().any(|instruction| {
+                instruction.writes().for_each(|variable| _ = live.remove(&variable));
+                live.extend(instruction.reads());
+                live.len() > MAX_LIVE
+            })
+        })
     }
 
     /// The segments of all variables, sorted. Results that nothing reads are discarded where that can be said.
