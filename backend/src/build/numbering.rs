@@ -28,7 +28,8 @@ impl Numbering {
     /// Sizes the table for one function, so that a small function after a large one still stays in the cache.
     pub fn reset(&mut self, nodes: usize) {
         self.entries.clear();
-        self.entries.resize((2 * nodes).next_power_of_two().max(256), EMPTY);
+        // Vectors make a function grow, but room for that in a very large one would be many pages that are never used.
+        self.entries.resize((4 * nodes).min(nodes + 8192).next_power_of_two().max(256), EMPTY);
         self.count = 0;
     }
 
