@@ -1,6 +1,6 @@
 //! Takes one function after another through the stages, in buffers that are reused.
 
-use isel_ir::{Body, Error, Module, Result, SourceLine};
+use isel_ir::{Body, Error, Module, Result, SourceLine, Types};
 
 use crate::build::{Numbering, Shapes};
 use crate::lower::Scratch;
@@ -69,7 +69,17 @@ impl<'m, 'a> Pipeline<'m, 'a> {
         Ok((&self.lowered, &self.code))
     }
 
-    /// The code of the function that was compiled last.
+    /// The function that was compiled last, after inlining, and the types that it names.
+    pub fn prepared(&self) -> (&Body, &Types) {
+        (&self.body, self.preparer.reader.types())
+    }
+
+    /// That function once it is legal.
+    pub fn lowered(&self) -> &Lowered {
+        &self.lowered
+    }
+
+    /// Its code.
     pub fn code(&self) -> &Code {
         &self.code
     }

@@ -3,14 +3,14 @@
 use std::cell::{OnceCell, RefCell};
 
 use isel_backend::{Builder, Call, Description, Features, KernelParameter, Location, Symbol, Target, Usage};
-use isel_ir::{Body, Error, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Value, Variable};
+use isel_ir::{Body, Error, Function, Global, GlobalKind, Module, Parameter, Passing, Result, Types, Value, Variable};
 use isel_nodes::{Op, Type};
 use rustc_hash::FxHashMap;
 
 use crate::Chip;
-use crate::buffers::{Stored, has_linked_tables, holds_constant_pointer};
 use crate::description::exported::{CONSTANT_SPACE, GLOBAL_SPACE, INPUT_SPACE, LOCAL_SPACE, PRIVATE_SPACE};
 use crate::description::{DESCRIPTION, Settings, node};
+use crate::stored::{Stored, has_linked_tables, may_come_from_host};
 
 /// The numbers of groups, the global size and the local size come before the arguments.
 const HEADER_BYTES: u64 = 36;
@@ -69,15 +69,10 @@ impl<'m, 'a> R600<'m, 'a> {
         self.module.function(global).map_or(&[], |function| &function.parameters)
     }
 
-    pub fn stored_pointers(&self, global: usize) -> Stored {
-        // An argument that is a pointer by itself is marked where it is read.
-        let is_within = |parameter: &Parameter| {
-            (is_in_place(parameter) || !parameter.ty.is_pointer())
-                && holds_constant_pointer(&self.module.types, held_type(parameter))
-        };
+    pub fn stored_pointers(&self, global: usize, (body, types): (&Body, &Types)) -> Stored {
         Stored {
             in_tables: *self.has_linked_tables.get_or_init(|| has_linked_tables(self.module)),
-            in_arguments: self.parameters(global).iter().any(is_within),
+            from_host: may_come_from_host(self.parameters(global), body, types),
         }
     }
 
@@ -114,12 +109,12 @@ impl<'m, 'a> R600<'m, 'a> {
     }
 }
 
-fn is_in_place(parameter: &Parameter) -> bool {
+pub(crate) fn is_in_place(parameter: &Parameter) -> bool {
     parameter.passing.intersects(Passing::BY_VALUE | Passing::BY_REFERENCE)
 }
 
 /// The type of what the input holds for an argument.
-fn held_type(parameter: &Parameter) -> Type {
+pub(crate) fn held_type(parameter: &Parameter) -> Type {
     if is_in_place(parameter) { parameter.pointee } else { parameter.ty }
 }
 

@@ -3,16 +3,14 @@
 //! Such a pointer is an offset into `.text`, into global memory or into the input, and nothing at run time tells
 //! which. So its origin is traced through the arithmetic. One that comes from memory may be any that was put there.
 
-use isel_ir::{Composite, Module, Result, Types};
-use isel_nodes::{Op, Type};
-use rustc_hash::FxHashSet;
+use isel_ir::Result;
 
-use crate::abi::is_table;
 use crate::description::Role;
-use crate::description::exported::{CONSTANT_SPACE, GLOBAL_BUFFER, TEXT_BUFFER};
+use crate::description::exported::{GLOBAL_BUFFER, TEXT_BUFFER};
 use crate::import::refusal;
 use crate::make;
 use crate::program::{Instruction, Kind, Operand, Program};
+use crate::stored::Stored;
 
 /// A bit for each buffer that a value may be an address in.
 type Buffers = u8;
@@ -20,32 +18,6 @@ const GLOBAL: Buffers = 1 << GLOBAL_BUFFER;
 const TEXT: Buffers = 1 << TEXT_BUFFER;
 /// No buffer has this bit. The value may also be a pointer that came from memory.
 const UNTRACED: Buffers = 1;
-
-/// Whether an initialiser holds the address of a constant.
-pub fn has_linked_tables(module: &Module) -> bool {
-    let mut symbols = module.constants.nodes().iter().filter(|node| node.op == Op::Symbol);
-    symbols.any(|symbol| module.globals.get(symbol.data as usize).is_some_and(is_table))
-}
-
-/// Whether a constant pointer is among the members or the lanes of `outer`, or is `outer` itself.
-pub fn holds_constant_pointer(types: &Types, outer: Type) -> bool {
-    let (mut work, mut seen) = (vec![outer], FxHashSet::default());
-    while let Some(ty) = work.pop() {
-        match types.composite(ty) {
-            Some(Composite::Array { element, .. }) => work.push(*element),
-            Some(Composite::Struct { fields, .. }) if seen.insert(ty) => work.extend(fields),
-            None if ty.element() == Type::pointer(CONSTANT_SPACE) => return true,
-            _ => {}
-        }
-    }
-    false
-}
-
-/// The constant pointers that are in memory when a kernel starts.
-pub struct Stored {
-    pub in_tables: bool,
-    pub in_arguments: bool,
-}
 
 fn reads_constants(instruction: &Instruction) -> bool {
     instruction.buffer() == Some(TEXT_BUFFER)
@@ -135,7 +107,7 @@ impl Origins {
 
     /// Where a pointer that is read from memory may point. If the kernel can see none there, the host has made it.
     fn in_memory(&self, program: &Program, stored: Stored) -> Buffers {
-        let mut buffers = if stored.in_arguments { GLOBAL } else { 0 };
+        let mut buffers = if stored.from_host { GLOBAL } else { 0 };
         for instruction in program.instructions() {
             let sources = instruction.sources.iter().fold(0, |all, source| all | self.of_operand(source));
             if instruction.opcode.changes() == Some(true) {

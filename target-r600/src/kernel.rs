@@ -31,7 +31,7 @@ pub struct Kernel {
 
 pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<Kernel> {
     target.start_kernel(global, false);
-    let mut selected = pipeline.compile(global)?;
+    pipeline.compile(global)?;
     let private_bytes = target.frame.borrow().private_bytes;
     let (words, limit) = (private_bytes.div_ceil(4), 16 * u64::from(REGISTERS - 2));
     if private_bytes > limit {
@@ -41,14 +41,14 @@ pub fn compile(target: &R600, pipeline: &mut Pipeline, global: usize) -> Result<
     let mut private = PrivateArea { registers: 0..words as u32, channels: 3..4 };
     if words > MAX_UNPACKED_WORDS {
         target.start_kernel(global, true);
-        selected = pipeline.compile(global)?;
+        pipeline.compile(global)?;
         private = PrivateArea { registers: 2..2 + words.div_ceil(4) as u32, channels: 0..4 };
     }
-    let mut program = import::program(selected.1)?;
-    buffers::resolve(&mut program, || target.stored_pointers(global))?;
+    let mut program = import::program(pipeline.code())?;
+    buffers::resolve(&mut program, || target.stored_pointers(global, pipeline.prepared()))?;
     simplify::propagate_moves(&mut program);
     let reads = simplify::remove_dead_code(&mut program);
-    drop_atomic_results(&mut program, &reads, selected.0)?;
+    drop_atomic_results(&mut program, &reads, pipeline.lowered())?;
     // An access past the end is undefined, but must still name a register that the kernel has.
     let operands = program.instructions().flat_map(|instruction| instruction.outs.iter().chain(&instruction.sources));
     let cells = operands.filter(|operand| matches!(operand.kind, Kind::Cell | Kind::Indexed));

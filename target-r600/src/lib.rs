@@ -16,6 +16,7 @@ mod program;
 mod registers;
 mod schedule;
 mod simplify;
+mod stored;
 mod write;
 
 /// The code that `td/r600.td` generates: opcodes, their encoder and typed builders.

@@ -215,6 +215,12 @@ fn a_constant_pointer_reads_its_own_buffer_or_is_refused() {
         )
     };
     let (member, argument) = ("%p = extractvalue { ptr addrspace(4) } %a, 0", ", ptr addrspace(4) %a");
+    let from_global = "%p = load ptr addrspace(4), ptr addrspace(1) %a";
+    let copied = "%s = alloca [4 x ptr addrspace(4)], addrspace(5)
+        call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) %s, ptr addrspace(1) %a, i32 16, i1 false)
+        %e = getelementptr i32, ptr addrspace(5) %s, i32 %i  %p = load ptr addrspace(4), ptr addrspace(5) %e";
+    let twice =
+        "%q = load volatile ptr addrspace(4), ptr addrspace(4) @outer  %p = load ptr addrspace(4), ptr addrspace(4) %q";
     let linked = "@links = addrspace(4) constant ptr addrspace(4) @table";
     let either = "%p = select i1 %c, ptr addrspace(4) %q, ptr addrspace(4) @table";
     let phi = "br label %x  x: br i1 %c, label %y, label %z  y: br label %z
@@ -230,6 +236,17 @@ fn a_constant_pointer_reads_its_own_buffer_or_is_refused() {
         ),
         ("", "%p = inttoptr i32 %i to ptr addrspace(4)".into(), "", Some("1")),
         (argument, "%p = load volatile ptr addrspace(4), ptr addrspace(4) @links".into(), linked, Some("2")),
+        ("", "%p = inttoptr i32 %i to ptr addrspace(4)".into(), linked, None),
+        (", ptr addrspace(1) %a", from_global.into(), "", Some("1")),
+        (", ptr addrspace(1) %a", from_global.into(), linked, None),
+        (", ptr addrspace(1) %a", copied.into(), linked, None),
+        (argument, "%p = load ptr addrspace(4), ptr addrspace(4) %a".into(), linked, None),
+        (
+            argument,
+            twice.into(),
+            &format!("{linked} @outer = addrspace(4) constant ptr addrspace(4) @links"),
+            Some("2"),
+        ),
         (argument, spilled("%a", "%p"), "", Some("1")),
         (argument, spilled("@table", "%p"), "", Some("2")),
         (argument, spilled("@table", "%q") + either, "", Some("2")),
