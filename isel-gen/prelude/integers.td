@@ -57,6 +57,9 @@ def : Expand<(ctpop $x),
 def : Expand<(ctlz $x), (ctpop (not (smear (smear (smear (smear (smear (smear $x, 1), 2), 4), 8), 16), 32)))>;
 def : Expand<(cttz $x), (ctpop (and (not $x), (add $x, -1)))>;
 def : Expand<(bswap $x), (pair (bswap (hi $x)), (bswap (lo $x)))>;
+// Narrower swaps are promoted to this one, so it must not be made of them.
+def : Expand<(bswap $x), (or (shl $x, 24), (shl (and $x, 0xff00), 8), (and (srl $x, 8), 0xff00), (srl $x, 24))>,
+      When<(seteq width, 32)>;
 def : Expand<(bitreverse $x),
              (swap_fields (swap_fields (swap_fields (bswap $x), 4, (every 17)), 2, (every 5)), 1, (every 3))>;
 

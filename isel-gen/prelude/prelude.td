@@ -18,7 +18,3 @@ include "prelude/rewrites.td"
 include "prelude/widths.td"
 include "prelude/integers.td"
 include "prelude/floats.td"
-
-// Narrower swaps are promoted to this one, so it must not be made of them.
-def : Expand<(bswap $x), (or (shl $x, 24), (shl (and $x, 0xff00), 8), (and (srl $x, 8), 0xff00), (srl $x, 24))>,
-      When<(seteq width, 32)>;

@@ -108,9 +108,7 @@ foreach op = [mul, umin, smax] in
   def : Expand<(op i1:$a, $b), (and $a, $b)>;
 foreach op = [umax, smin] in
   def : Expand<(op i1:$a, $b), (or $a, $b)>;
-foreach op = [shl, srl, sra] in
-  def : Expand<(op i1:$a, $n), (value $a)>;
-foreach op = [udiv, sdiv] in
+foreach op = [shl, srl, sra, udiv, sdiv] in
   def : Expand<(op i1:$a, $b), (value $a)>;
 foreach op = [urem, srem, mulhu, mulhs] in
   def : Expand<(op i1:$a, $b), (value 0)>;

@@ -33,10 +33,10 @@ defm : KnownSpace<"local", Local>;
 
 // Without these, the 64-bit `mad` would take the product from `mul.wide`.
 class AddWide<Node extend, Inst multiply, dag fits, int priority>
-    : Pat<(add (mul (extend $a), imm:$b):$product, $c), (ADD_i64 $c, (multiply $a, (constant $b)))>,
+    : Pat<(add (mul (extend $a), imm:$c):$product, $b), (ADD_i64 $b, (multiply $a, (constant $c)))>,
       When<(and (one_use $product), fits)> { let Priority = priority; }
-def : AddWide<sext, MUL_WIDE_S, (setult (add $b, 0x80000000), 0x100000000), 1>;
-def : AddWide<zext, MUL_WIDE_U, (setult $b, 0x100000000), 2>;
+def : AddWide<sext, MUL_WIDE_S, FitsSigned, 1>;
+def : AddWide<zext, MUL_WIDE_U, FitsUnsigned, 2>;
 
 // ptxas keeps a shared address in 32 bits only if its index comes from `mul.wide`.
 def : Pat<(shl (i64 (zext i16:$a)), imm:$n), (MUL_WIDE_U (ZEXT_i32_i16 $a), (constant (shl 1, $n)))>,

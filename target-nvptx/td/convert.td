@@ -22,15 +22,15 @@ foreach float = [F16, BF16, F32, F64] in
       defvar real = float.Type;
       defvar whole = sign # type.Bits;
       defvar flush = !if(!eq(float, F32), "${Ftz}", "");
-      defvar features = !if(!eq(float, BF16), float.Arithmetic, []);
       def CVT_#real#_#whole : Unary<"cvt.rn." # real # "." # whole, !cast<Node>(sign # "itofp"), real, type>,
-                              Requires<features>;
+                              Requires<float.Conversions>;
       // `cvt` saturates, but with 64 bits on either side it does not make zero of a NaN.
       defvar saturate = !cast<Node>("fpto" # sign # "i_sat");
       defvar is_narrow = !lt(!or(real.Bits, type.Bits), 64);
       def CVT_#whole#_#real
           : Unary<"cvt.rzi" # flush # "." # whole # "." # real, !cast<Node>("fpto" # sign # "i"), type, real>,
-            Requires<features>, Means<!if(is_narrow, (saturate $a), (select (is_nan $a), sign_bit, (saturate $a)))>;
+            Requires<float.Conversions>,
+            Means<!if(is_narrow, (saturate $a), (select (is_nan $a), sign_bit, (saturate $a)))>;
 
       if !ge(real.Bits, 32) then {
         defvar convert = !cast<Inst>("CVT_" # whole # "_" # real);

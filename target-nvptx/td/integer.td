@@ -50,7 +50,11 @@ foreach type = Integers in {
                   When<(one_use $product)>;
 }
 
-// A product of extended operands. `fits` says whether a constant `$c` is such an operand.
+// Whether the constant `$c` is an extension of 32 bits.
+defvar FitsSigned = (setult (add $c, 0x80000000), 0x100000000);
+defvar FitsUnsigned = (setult $c, 0x100000000);
+
+// A product of extended operands.
 multiclass WideMultiply<string sign, Node extend, dag fits> {
   def "" : Inst<(outs i64:$d), (ins i32:$a, RegOrImm<i32>:$b), "mul.wide." # sign # "32 $d, $a, $b;",
                 (mul (extend $a), (extend $b))>;
@@ -58,8 +62,8 @@ multiclass WideMultiply<string sign, Node extend, dag fits> {
   def : Pat<(mul (extend $a), imm:$c), (multiply $a, (constant $c))>, When<fits>;
   def : Pat<(shl (extend $a), imm:$n), (multiply $a, (constant (shl 1, $n)))>, When<(setult $n, 31)>;
 }
-defm MUL_WIDE_S : WideMultiply<"s", sext, (setult (add $c, 0x80000000), 0x100000000)>;
-defm MUL_WIDE_U : WideMultiply<"u", zext, (setult $c, 0x100000000)>;
+defm MUL_WIDE_S : WideMultiply<"s", sext, FitsSigned>;
+defm MUL_WIDE_U : WideMultiply<"u", zext, FitsUnsigned>;
 
 foreach type = [i32, i64] in {
   def BREV_#type : Unary<"brev.b" # type.Bits, bitreverse, type>;

@@ -18,10 +18,11 @@ defvar AddressModes = [avar, asi, ari, areg];
 def Address : BestOf<AddressModes>;
 
 class In<int number> { dag Holds = (seteq space, number); }
-defvar SharedSpaces = [Case<In<Generic>.Holds, "">, Case<In<Global>.Holds, ".global">,
+// Those that several threads can write.
+defvar CommonSpaces = [Case<In<Generic>.Holds, "">, Case<In<Global>.Holds, ".global">,
                        Case<In<Shared>.Holds, ".shared">,
                        Case<(and In<SharedCluster>.Holds, HasClusters), ".shared::cluster">];
-def Space : Modifier<SharedSpaces #
+def Space : Modifier<CommonSpaces #
                        [Case<In<Constant>.Holds, ".const">, Case<In<Local>.Holds, ".local">,
                         Case<In<Param>.Holds, ".param">]>;
 
