@@ -133,6 +133,11 @@ class Inst<dag results, dag operands, string asm, dag pattern = ?> {
   list<string> Signed = [];
 }
 
+// An instruction that is encoded as `original` is, and differs only in the kinds or the values of its operands.
+class FormOf<Inst original> { Inst Original = original; }
+// For a machine that reads several kinds of code. Encodings need only differ from those of the same decoder.
+class Decoder<string name> { string Decoder = name; }
+
 // The first out of an instruction or an intrinsic, as nodes over its ins. Rules that use it are checked against this.
 class Means<dag nodes> { dag Meaning = nodes; }
 
