@@ -135,6 +135,18 @@ impl Diagnostics {
     const LIMIT: usize = 20;
     const REPEATS: usize = 1_000;
 
+    /// The first of `all` by their places. Those with no place come last.
+    pub fn in_source_order(mut all: Vec<Diagnostic>, sources: &Sources) -> Diagnostics {
+        all.sort_by_cached_key(|one| one.span().map_or(vec![u32::MAX], |span| sources.position(span)));
+        let mut first = Diagnostics::default();
+        all.into_iter().for_each(|one| first.push(one));
+        first
+    }
+
+    pub(crate) fn sorted(self, sources: &Sources) -> Diagnostics {
+        Diagnostics::in_source_order(self.kept, sources)
+    }
+
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let is_repeat = diagnostic.span().is_some() && self.kept.iter().any(|known| known.span() == diagnostic.span());
         self.repeats += usize::from(is_repeat);

@@ -100,7 +100,7 @@ pub fn load_partly(
         if options.leaks {
             std::mem::forget((unit, statements));
         }
-        Ok((records, if in_syntax.is_empty() { mistakes } else { in_syntax }))
+        Ok((records, if in_syntax.is_empty() { mistakes } else { in_syntax }.sorted(sources)))
     });
     loaded.unwrap_or_else(|mistakes| (Records::default(), mistakes))
 }

@@ -52,7 +52,11 @@ impl<'a> Preprocessor<'a> {
         Preprocessor { options, sources, macros, depth: 0, reach: Reach::Includes }
     }
 
-    pub fn unit(&mut self, mut file: File) -> Result<Unit> {
+    pub fn unit(&mut self, file: File) -> Result<Unit> {
+        self.unit_at(file, None)
+    }
+
+    fn unit_at(&mut self, mut file: File, site: Option<Span>) -> Result<Unit> {
         if let Some(text) = file.text.strip_prefix('\u{feff}') {
             file.text = text.to_owned();
         }
@@ -62,7 +66,7 @@ impl<'a> Preprocessor<'a> {
         }
         // The file takes its number before those that it includes, but the scan borrows its text until then.
         let (text, path) = (std::mem::take(&mut file.text), file.path.clone());
-        let id = self.sources.add(file);
+        let id = self.sources.add(file, site);
         let mut scanner = Scanner { file: id, text: &text, at: 0, output: text.clone().into_bytes() };
         let mut unit = Unit { file: id, text: String::new(), includes: vec![], mistakes: vec![] };
         let scanned = self.scan(&mut scanner, &path, &mut unit).map(|()| scanner.output);
@@ -163,7 +167,7 @@ impl<'a> Preprocessor<'a> {
         match self.find(name, from) {
             Ok(file) => {
                 self.depth += 1;
-                unit.includes.push((start, self.unit(file)?));
+                unit.includes.push((start, self.unit_at(file, Some(span))?));
                 self.depth -= 1;
             }
             Err(cause) => unit.mistakes.push(Diagnostic::new(span, format!("cannot read `{name}`: {cause}"))),

@@ -39,19 +39,27 @@ pub struct Sources {
     pub files: Vec<File>,
     /// What the `dump` statements said, even if a mistake followed.
     pub dumps: Vec<(Span, String)>,
-    /// For each file, where its lines end.
-    line_ends: Vec<Vec<u32>>,
+    /// One for each file.
+    layouts: Vec<Layout>,
+}
+
+#[derive(Debug)]
+struct Layout {
+    line_ends: Vec<u32>,
+    /// The `include` that names the file.
+    site: Option<Span>,
 }
 
 impl Sources {
-    pub(crate) fn add(&mut self, file: File) -> u32 {
-        self.line_ends.push(vec![]);
+    pub(crate) fn add(&mut self, file: File, site: Option<Span>) -> u32 {
+        self.layouts.push(Layout { line_ends: vec![], site });
         self.files.push(file);
         self.files.len() as u32 - 1
     }
 
     pub(crate) fn set_text(&mut self, file: u32, text: String) {
-        self.line_ends[file as usize] = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
+        self.layouts[file as usize].line_ends =
+            memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
         self.files[file as usize].text = text;
     }
 
@@ -65,7 +73,15 @@ impl Sources {
 
     /// The line on which `span` starts, counted from 1.
     pub fn line(&self, span: Span) -> usize {
-        1 + self.line_ends[span.file as usize].partition_point(|&end| end < span.start)
+        1 + self.layouts[span.file as usize].line_ends.partition_point(|&end| end < span.start)
+    }
+
+    /// Orders places as if each included file stood at its `include`.
+    pub(crate) fn position(&self, span: Span) -> Vec<u32> {
+        let places = std::iter::successors(Some(span), |inner| self.layouts[inner.file as usize].site);
+        let mut offsets: Vec<u32> = places.map(|place| place.start).collect();
+        offsets.reverse();
+        offsets
     }
 
     /// The file's name, without its folder, and the line: `arithmetic.td:12`.
