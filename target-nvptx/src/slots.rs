@@ -1,9 +1,10 @@
 //! How each parameter and result is declared. These are llc's rules, so our code links with its code.
 
 use isel_backend::{Append, KernelParameter, Symbol, Syntax};
-use isel_ir::{Parameter, Passing, Prototype, Types};
+use isel_ir::{Parameter, Passing, Prototype, Result, Types};
 use isel_nodes::Type;
 
+use crate::description::feature;
 use crate::names::Own;
 use crate::{Nvptx, space};
 
@@ -123,12 +124,16 @@ impl Nvptx<'_, '_> {
     }
 
     /// A kernel's scalars keep their types, and its pointers tell ptxas what they point at.
-    pub(crate) fn declare_in_kernel(&self, slot: Slot, global: usize, index: usize, out: &mut Vec<u8>) {
+    pub(crate) fn declare_in_kernel(&self, slot: Slot, global: usize, index: usize, out: &mut Vec<u8>) -> Result<()> {
         let (name, parameter) = (Own::Parameter.symbol(index), self.parameter(global, index + 1));
-        let Slot::Scalar(ty) = slot else { return self.declare(slot, Some(name), out) };
+        let Slot::Scalar(ty) = slot else {
+            self.declare(slot, Some(name), out);
+            return Ok(());
+        };
         out.text(if ty.is_float() { ".param .f" } else { ".param .u" }).number(ty.bits());
         let is_marked = |key| self.annotations.values(global, key).any(|position| position == index as u64);
         if let Some((_, kind)) = HANDLES.iter().find(|handle| is_marked(handle.0)) {
+            self.require(feature::HAS_HANDLE_PARAMETERS, self.module.globals[global].place, "an image or a sampler")?;
             out.text(" .ptr ").text(kind);
         } else if parameter.ty.is_pointer() {
             let space = space::directive(parameter.ty.space()).filter(|_| parameter.ty != Type::PTR);
@@ -136,5 +141,6 @@ impl Nvptx<'_, '_> {
             out.text(" .align ").number(parameter.align.max(1));
         }
         self.names.symbol(name, out.text(" "));
+        Ok(())
     }
 }

@@ -78,7 +78,7 @@ fn header(target: &Nvptx, name: usize, index: usize, out: &mut Vec<u8>) -> Resul
     for (position, &slot) in signature.parameters.iter().enumerate() {
         out.text(if position == 0 { "\n\t" } else { ",\n\t" });
         if is_kernel {
-            target.declare_in_kernel(slot, index, position, out);
+            target.declare_in_kernel(slot, index, position, out)?;
         } else {
             target.declare(slot, Some(Own::Parameter.symbol(position)), out);
         }

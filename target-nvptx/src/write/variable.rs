@@ -91,6 +91,7 @@ fn declare(
         return Ok(());
     }
     if is_marked("managed") {
+        target.require(feature::HAS_MANAGED_VARIABLES, global.place, "a managed variable")?;
         out.text(" .attribute(.managed)");
     }
     let is_word = |relocation: &Relocation| relocation.bytes == 8 && relocation.offset.is_multiple_of(8);
