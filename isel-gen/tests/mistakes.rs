@@ -85,6 +85,19 @@ fn an_intrinsic_that_is_given_to_a_fragment_is_built_once() {
 }
 
 #[test]
+fn a_feature_is_computed_once_however_often_it_is_named() {
+    let chain = r#"
+        include "machine.td"
+        class Twice<Feature last> : Feature<(and last, last), "">;
+        def F0 : Feature<(value Version), "">;
+        foreach n = 1...60 in
+          def F#n : Feature<(and !cast<Feature>("F" # !sub(n, 1)), Twice<!cast<Feature>("F" # !sub(n, 1))>), "">;"#;
+    let files = isel_gen::generate(&written("chain.td", chain), &options(), &mut Sources::default()).unwrap();
+    let tables = &files.iter().find(|file| file.0 == "tables.rs").unwrap().1;
+    assert_eq!(tables.matches("self.version").count(), 2);
+}
+
+#[test]
 fn a_gap_is_found_under_some_flags_and_behind_an_intrinsic() {
     let rules = r#"
         #define CLAIMS_ALL

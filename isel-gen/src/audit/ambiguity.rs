@@ -1,6 +1,6 @@
 //! Rules that repeat, hide or tie with one another. A target may replace a shared rule, so only its own are at fault.
 
-use isel_dsl::{Diagnostic, Diagnostics, Span};
+use isel_dsl::{Diagnostic, Span};
 use isel_nodes::Op;
 use rustc_hash::FxHashSet;
 
@@ -71,7 +71,7 @@ fn with_constants(term: Term, numbers: &[u64]) -> Vec<Term> {
 }
 
 impl Audit<'_> {
-    pub(super) fn ambiguities(&self, rules: &[Rule], is_reached: &[bool], errors: &mut Diagnostics) {
+    pub(super) fn ambiguities(&self, rules: &[Rule], is_reached: &[bool], errors: &mut Vec<Diagnostic>) {
         let (mut found, mut can_win) = (vec![], FxHashSet::default());
         for group in self.by_root.values() {
             for (position, &(row, rule)) in group.iter().enumerate().filter(|(_, entry)| !self.is_shared(entry.1)) {
@@ -109,8 +109,8 @@ impl Audit<'_> {
         }
         // One order of a commutative pattern may be hidden while another is not.
         found.retain(|(row, is_hidden, _)| !is_hidden || !can_win.contains(&rules[*row].record));
-        found.sort_by_key(|(row, ..)| (rules[*row].span, *row));
-        found.into_iter().for_each(|(row, _, error)| errors.push(error.within(&rules[row].trail)));
+        found.sort_by_key(|(row, ..)| *row);
+        errors.extend(found.into_iter().map(|(row, _, error)| error.within(&rules[row].trail)));
     }
 
     fn tie(&self, earlier: &Rule, later: &Rule) -> Option<Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use isel_dsl::{Diagnostic, Diagnostics};
+use isel_dsl::Diagnostic;
 use isel_nodes::{Flags, Op, Type};
 
 use super::Audit;
@@ -30,7 +30,7 @@ fn needs_register(target: &Target, action: &Action<TypeExpr>) -> bool {
 }
 
 impl Audit<'_> {
-    pub(super) fn completeness(&self, rules: &[Rule], errors: &mut Diagnostics) {
+    pub(super) fn completeness(&self, rules: &[Rule], errors: &mut Vec<Diagnostic>) {
         let (nodes, replacing) = (self.nodes(), rules.iter().filter(|rule| !rule.stage.selects()));
         let mut witnesses: Vec<Term> = replacing.filter_map(|rule| Term::witness(&[rule], &[])).collect();
         // A constant with no register is made of parts, which no pattern sees as a constant.
@@ -55,7 +55,7 @@ impl Audit<'_> {
                     }
                 }
                 witnesses.iter().for_each(|node| _ = legaliser.build(node));
-                legaliser.cycles.iter().for_each(|cycle| errors.push(self.cycle(plain, cycle)));
+                errors.extend(legaliser.cycles.iter().map(|cycle| self.cycle(plain, cycle)));
             }
             for ((op, types), flags) in missing {
                 if !self.is_declared(if op == Op::Const { Op::Copy } else { op }, &types) {

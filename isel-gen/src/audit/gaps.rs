@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use isel_dsl::{Diagnostic, Diagnostics};
+use isel_dsl::Diagnostic;
 use isel_nodes::{Flags, Op, Type};
 
 use super::Audit;
@@ -35,7 +35,7 @@ impl Audit<'_> {
     }
 
     /// Operations that lack the same types on the same chips share a message.
-    pub(super) fn report(&self, gaps: Gaps, errors: &mut Diagnostics) {
+    pub(super) fn report(&self, gaps: Gaps, errors: &mut Vec<Diagnostic>) {
         if self.target.classes.is_empty() && !gaps.is_empty() {
             let help = "start with `include \"prelude.td\"` and `def Word : RegisterClass<\"r\", [i32]>;`";
             return errors.push(Diagnostic::without_place("this description defines no register class").help(help));

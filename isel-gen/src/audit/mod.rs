@@ -16,9 +16,9 @@ use isel_dsl::{Diagnostics, Sources};
 use isel_nodes::Op;
 use rustc_hash::FxHashMap;
 
-use crate::Model;
 use crate::decision::Matchers;
 use crate::model::{Operator, Rule, Target};
+use crate::{Model, mistakes};
 pub use support::{Operation, Support};
 use term::World;
 
@@ -35,11 +35,11 @@ struct Audit<'a> {
 
 pub(crate) fn all(sources: &Sources, model: &Model, matchers: &Matchers) -> Result<(), Diagnostics> {
     let Model { target, rules, .. } = model;
-    let (audit, mut errors) = (Audit::new(sources, target, rules), Diagnostics::default());
+    let (audit, mut errors) = (Audit::new(sources, target, rules), vec![]);
     audit.ambiguities(rules, &matchers.is_reached, &mut errors);
     audit.meanings(model, &mut errors);
     audit.completeness(rules, &mut errors);
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    mistakes::report(errors, sources)
 }
 
 fn tested_features(target: &Target, rules: &[Rule]) -> u128 {

@@ -120,8 +120,9 @@ impl<'a> World<'a> {
 
     pub fn features_of(target: &Target, chip: &Chip) -> u128 {
         let (world, nothing) = (World { settings: &chip.settings, ..World::new(target, 0) }, Term::opaque(Type::VOID));
-        let holds = |index: &usize| world.holds(&target.features[*index].condition, &nothing) == Some(true);
-        (0..target.features.len()).filter(holds).fold(0, |all, index| all | 1 << index)
+        target.features.iter().zip(0..).fold(0, |features, (feature, bit)| {
+            features | u128::from(World { features, ..world }.holds(&feature.condition, &nothing) == Some(true)) << bit
+        })
     }
 
     /// `None` if that depends on what the term leaves open.
@@ -163,6 +164,7 @@ impl<'a> World<'a> {
                 self.settings.iter().find(|given| given.0 == *name).map_or(0, |given| given.1 as u64)
             }
             Expr::Features(mask) => (self.features & mask == *mask).into(),
+            Expr::EarlierFeature(index) => (self.features >> index & 1) as u64,
             Expr::Flag(flag, _) => self.flags.contains(*flag).into(),
             Expr::Attribute(attribute, _) => match (attribute, self.bytes) {
                 (Attribute::Bytes, Some(bytes)) => bytes,

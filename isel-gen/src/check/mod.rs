@@ -7,10 +7,11 @@ mod tree;
 mod types;
 mod variants;
 
-use isel_dsl::{Def, Diagnostic, Diagnostics, Records, Sources, Span, Value};
+use isel_dsl::{Def, Diagnostic, Records, Sources, Span, Value};
 use isel_nodes::Class;
 
 use crate::Result;
+use crate::mistakes::Mistakes;
 use crate::model::{Expr, Instruction, Kind, Meanings, Operand, Operator, Rule, Stage, Target, Tolerance};
 use crate::read::{Fields, unbound};
 use result::{ResultChecker, check_outs};
@@ -31,18 +32,18 @@ pub(crate) fn rules(
     records: &Records,
     sources: &Sources,
     target: &Target,
-) -> std::result::Result<(Vec<Rule>, Meanings), Diagnostics> {
-    let (reader, mut rules, mut errors) = (RuleReader { records, sources, target }, vec![], Diagnostics::default());
-    let mut meanings = Meanings::default();
+    mistakes: &mut Mistakes,
+) -> (Vec<Rule>, Meanings) {
+    let (reader, mut rules, mut meanings) = (RuleReader { records, sources, target }, vec![], Meanings::default());
     for def in records.iter() {
-        let read = reader.record(def).and_then(|own| Ok((reader.meaning(def, &own)?, own)));
-        if let Some((meaning, own)) = errors.keep(read.map_err(|error| error.within(def.trail()))) {
+        let read = || reader.record(def).and_then(|own| Ok((reader.meaning(def, &own)?, own)));
+        if let Some((meaning, own)) = mistakes.attempt(def, read) {
             meanings.extend(meaning.map(|meaning| (def.id, meaning)));
             rules.extend(own);
         }
     }
     rules.sort_by_key(|rule| rule.rank);
-    if errors.is_empty() { Ok((rules, meanings)) } else { Err(errors) }
+    (rules, meanings)
 }
 
 struct RuleReader<'a> {

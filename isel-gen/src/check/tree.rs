@@ -5,9 +5,9 @@ use std::cell::Cell;
 use isel_dsl::{Dag, DagItem, Def, Diagnostic, Records, Span, Value};
 use isel_nodes::{Class, Op, Type};
 
-use crate::Result;
 use crate::model::{Derivation, Kind, Operator, Target};
 use crate::read::{Fields, as_def, expected, takes, value_type};
+use crate::{MAX_PARTS, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
@@ -108,7 +108,6 @@ struct Scope {
 }
 
 const MAX_FRAGMENT_DEPTH: usize = 32;
-const MAX_PARTS: usize = 2_000;
 
 pub(super) fn read(records: &Records, target: &Target, (value, span): (&Value, Span), is_result: bool) -> Result<Tree> {
     let reader = TreeReader { records, target, is_result, span, size: Cell::new(0), fragments: Cell::new(0) };

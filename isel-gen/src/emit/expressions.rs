@@ -106,6 +106,10 @@ impl Emitter<'_> {
                 let number = self.number(expression);
                 quote!(#number != 0)
             }
+            Expr::EarlierFeature(index) => {
+                let mask = hex(1 << index);
+                quote!(features & #mask != 0)
+            }
             Expr::Features(mask) => {
                 let mask = hex(*mask);
                 quote!(cx.has(#mask))

@@ -160,7 +160,7 @@ impl Emitter<'_> {
 
             impl Settings {
                 pub fn features(&self) -> Features {
-                    let mut features = 0;
+                    let mut features: Features = 0;
                     #(#tests)*
                     features
                 }

@@ -11,6 +11,8 @@ pub enum Expr {
     Int(i64),
     Setting(String),
     Features(u128),
+    /// In the condition of a feature, an earlier one.
+    EarlierFeature(usize),
     Flag(Flags, Path),
     Attribute(Attribute, Path),
     Immediate(Path),

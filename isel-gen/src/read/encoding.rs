@@ -8,7 +8,7 @@ use crate::model::{Encoding, Instruction, Kind, Operand, Placed, Run, Target};
 
 impl Target {
     /// The names of the numbers that the encoder takes: the operands, with address modes taken apart.
-    fn encoder_inputs<'a>(&'a self, instruction: &'a Instruction) -> Vec<(String, &'a Operand)> {
+    pub(super) fn encoder_inputs<'a>(&'a self, instruction: &'a Instruction) -> Vec<(String, &'a Operand)> {
         let parts = |operand: &'a Operand| match operand.kind {
             Kind::Mode(mode) => {
                 self.modes[mode].operands.iter().map(|part| (format!("{}_{}", operand.name, part.name), part)).collect()

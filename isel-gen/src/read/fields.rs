@@ -17,6 +17,22 @@ pub(crate) fn as_def<'a>(records: &'a Records, value: &Value) -> Option<Def<'a>>
     if let Value::Record(id) = value { Some(records.get(*id)) } else { None }
 }
 
+/// The operators, items and other single values within `value`, from left to right.
+pub(crate) fn parts(value: &Value) -> impl Iterator<Item = &Value> {
+    let mut pending = vec![value];
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                Value::List(items) => pending.extend(items.iter().rev()),
+                Value::Dag(dag) => {
+                    pending.extend(dag.arguments.iter().rev().chain([&dag.operator]).map(|item| &item.value))
+                }
+                single => return Some(single),
+            }
+        }
+    })
+}
+
 pub(crate) trait Fields<'a>: Copy {
     /// A field that has a value.
     fn optional(self, name: &str) -> Option<(&'a Value, Span)>;

@@ -3,9 +3,9 @@
 use isel_dsl::{DagItem, Def, Diagnostic, Records, Span, Value};
 use isel_nodes::{Flags, Op};
 
-use super::{Fields, as_def, expected, hook, takes};
-use crate::Result;
+use super::{as_def, expected, hook, parts, takes};
 use crate::model::{Attribute, Expr, Path, Target};
+use crate::{MAX_PARTS, Result};
 
 /// A value that a pattern has named, and whether it is a constant.
 pub(crate) type Named<'a> = (&'a str, Path, bool);
@@ -40,6 +40,17 @@ impl<'a> Guard<'a> {
     }
 
     pub fn read(&self, value: &Value, span: Span) -> Result<Expr> {
+        if parts(value).nth(MAX_PARTS).is_some() {
+            return Err(Diagnostic::new(span, format!("this has more than {MAX_PARTS} parts")));
+        }
+        self.expression(value, span)
+    }
+
+    pub fn item(&self, item: &DagItem) -> Result<Expr> {
+        if item.value == Value::Unset { self.operand(item) } else { self.read(&item.value, item.span) }
+    }
+
+    fn expression(&self, value: &Value, span: Span) -> Result<Expr> {
         let (operator, arguments, span) = match value {
             Value::Dag(dag) => (&dag.operator.value, &dag.arguments[..], dag.operator.span),
             _ => (value, &[][..], span),
@@ -51,11 +62,11 @@ impl<'a> Guard<'a> {
         }
     }
 
-    pub fn item(&self, item: &DagItem) -> Result<Expr> {
+    fn operand(&self, item: &DagItem) -> Result<Expr> {
         if item.value == Value::Unset {
             self.constant(item).map(Expr::Immediate)
         } else {
-            self.read(&item.value, item.span)
+            self.expression(&item.value, item.span)
         }
     }
 
@@ -83,12 +94,12 @@ impl<'a> Guard<'a> {
             _ => Err(error("takes one name, or none for the root")),
         };
         Ok(match (name, arguments) {
-            ("not", [operand]) => Expr::Not(Box::new(self.item(operand)?)),
-            ("value", [operand]) => self.item(operand)?,
+            ("not", [operand]) => Expr::Not(Box::new(self.operand(operand)?)),
+            ("value", [operand]) => self.operand(operand)?,
             ("signed", [operand]) => Expr::Signed(self.constant(operand)?),
             ("rust_test" | "rust_value", [code, rest @ ..]) => {
                 let hook = hook::read(code, rest, name == "rust_test")?;
-                Expr::Hook(hook, rest.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
+                Expr::Hook(hook, rest.iter().map(|item| self.operand(item)).collect::<Result<_>>()?)
             }
             ("width", _) => Expr::Width(subject()?),
             ("one_use", [_]) if subject()?.is_empty() => return Err(error("asks about an operand, not the root")),
@@ -101,14 +112,11 @@ impl<'a> Guard<'a> {
             }
             _ if def.is("Setting") && self.names.is_none() => Expr::Setting(name.into()),
             _ if def.is("Setting") => return Err(error("is a setting, which only a `Feature` can test")),
-            // An instance such as `Sm<80>` is created after the feature that names it.
-            _ if def.is("Feature") && def.is_anonymous() && self.names.is_none() => {
-                self.read(def.typed("Condition", "a condition", Some)?.0, span)?
-            }
             _ if let Some(index) = self.target.index("Feature", def) => match &self.names {
                 Some(_) => Expr::Features(1 << index),
-                None => self.target.features[index].condition.clone(),
+                None => Expr::EarlierFeature(index),
             },
+            _ if def.is("Feature") => return Err(error("cannot be part of its own condition")),
             _ => {
                 let op = Op::ALL
                     .iter()
@@ -121,7 +129,7 @@ impl<'a> Guard<'a> {
                 if arguments.len() != wanted && !(op.is_associative() && arguments.len() > wanted) {
                     return Err(error(&takes(wanted, arguments.len())));
                 }
-                Expr::Op(op, arguments.iter().map(|item| self.item(item)).collect::<Result<_>>()?)
+                Expr::Op(op, arguments.iter().map(|item| self.operand(item)).collect::<Result<_>>()?)
             }
         })
     }

@@ -1,6 +1,8 @@
 //! Reads the declarations of a target from its records: everything but the rules.
 
 mod encoding;
+mod exemptions;
+mod features;
 mod fields;
 mod guard;
 mod hook;
@@ -10,36 +12,48 @@ mod names;
 mod operands;
 mod template;
 
-use isel_dsl::{DagItem, Def, Diagnostic, Diagnostics, Records};
+use isel_dsl::{DagItem, Def, Diagnostic, Records};
 use isel_nodes::{Op, Type};
 
 use crate::Result;
+use crate::mistakes::Mistakes;
 use crate::model::*;
-pub(crate) use fields::{Fields, as_def, expected, takes};
+pub(crate) use fields::{Fields, as_def, expected, parts, takes};
 pub(crate) use guard::{Guard, unbound};
 pub(crate) use operands::value_type;
 
 /// The back end numbers them in 16 bits, and keeps the highest numbers for itself.
 const MAX_TEMPLATES: usize = 65_000;
 
-pub(crate) fn target(records: &Records) -> std::result::Result<Target, Diagnostics> {
-    let mut reader = Reader { records, target: Target::default(), errors: Diagnostics::default() };
-    reader.all("RegisterClass", Target::register_class, |target| &mut target.classes);
+/// Leaves out the records that have mistakes. Gives nothing if that could make any other record look wrong.
+pub(crate) fn target(records: &Records, mistakes: &mut Mistakes) -> Option<Target> {
+    names::check(records, &mut mistakes.found);
+    if let Some(excess) = features::excess(records) {
+        mistakes.found.push(excess);
+        return None;
+    }
+    let mut reader = Reader { records, target: Target::default(), mistakes };
+    let has_classes = reader.all("RegisterClass", Target::register_class, |target| &mut target.classes);
     reader.all("Setting", |_, def| Ok(def.name().into()), |target| &mut target.settings);
     reader.all("Chip", Target::chip, |target| &mut target.chips);
     reader.all("Scope", |_, def| def.string("Name"), |target| &mut target.scopes);
     reader.all("Feature", Target::feature, |target| &mut target.features);
-    reader.all("Modifier", Target::modifier, |target| &mut target.modifiers);
+    // Others use these two through a type or in a string, so there is no telling which do.
+    if !(reader.all("Modifier", Target::modifier, |target| &mut target.modifiers) && has_classes) {
+        return None;
+    }
     reader.all("AddressMode", Target::mode, |target| &mut target.modes);
     reader.all("BestOf", Target::choice, |target| &mut target.choices);
-    reader.all("Inst", Target::instruction, |target| &mut target.instructions);
+    let has_instructions = reader.all("Inst", Target::instruction, |target| &mut target.instructions);
     reader.all("Intrinsic", Target::intrinsic, |target| &mut target.intrinsics);
-    reader.all("Family", Target::family, |target| &mut target.families);
     reader.all("Lacks", |_, def| gap(def), |target| &mut target.gaps);
-    reader.all("Lookup", Target::lookup, |target| &mut target.lookups);
     reader.all("Export", |_, def| lookups::exported(def), |target| &mut target.exports);
-    names::check(records, &mut reader.errors);
-    if reader.errors.is_empty() { Ok(reader.target) } else { Err(reader.errors) }
+    if has_instructions {
+        reader.all("Family", Target::family, |target| &mut target.families);
+        reader.all("Lookup", Target::lookup, |target| &mut target.lookups);
+        exemptions::check(records, &reader.target, &mut reader.mistakes.found);
+    }
+    Some(reader.target)
 }
 
 fn gap(def: Def) -> Result<Gap> {
@@ -57,29 +71,33 @@ fn gap(def: Def) -> Result<Gap> {
 struct Reader<'a> {
     records: &'a Records,
     target: Target,
-    errors: Diagnostics,
+    mistakes: &'a mut Mistakes,
 }
 
 impl Reader<'_> {
-    /// Reads every record of a class, unless those that they may refer to have mistakes.
+    /// Reads the records of a class, and tells whether all of them could be.
     fn all<T>(
         &mut self,
         class: &'static str,
         read: fn(&Target, Def) -> Result<T>,
         list: fn(&mut Target) -> &mut Vec<T>,
-    ) {
-        let mut defs: Vec<Def> = self.records.of_class(class).filter(|_| self.errors.is_empty()).collect();
+    ) -> bool {
+        let mut defs =
+            if class == "Feature" { features::in_order(self.records) } else { self.records.of_class(class).collect() };
         if class == "Intrinsic" {
             defs.sort_by_cached_key(|def| def.string("Name").ok());
         }
-        for def in defs {
-            if let Some(item) = self.errors.keep(read(&self.target, def).map_err(|error| error.within(def.trail()))) {
-                let list = list(&mut self.target);
-                list.push(item);
-                let index = list.len() - 1;
-                self.target.indices.insert((class, def.id), index);
-            }
+        for &def in &defs {
+            let Some(item) = self.mistakes.attempt(def, || read(&self.target, def)) else {
+                self.mistakes.spoil(def);
+                continue;
+            };
+            let list = list(&mut self.target);
+            list.push(item);
+            let index = list.len() - 1;
+            self.target.indices.insert((class, def.id), index);
         }
+        list(&mut self.target).len() == defs.len()
     }
 }
 
@@ -130,17 +148,6 @@ impl Target {
             name: def.string("Name")?,
             settings: def.dag("Settings")?.arguments.iter().map(setting).collect::<Result<_>>()?,
         })
-    }
-
-    fn feature(&self, def: Def) -> Result<Feature> {
-        if self.features.len() == u128::BITS as usize {
-            return Err(Diagnostic::new(def.span(), format!("a target has at most {} features", u128::BITS)));
-        }
-        let (condition, span) = def.typed("Condition", "a condition", Some)?;
-        let condition = Guard::on_settings(def.records, self).read(condition, span)?;
-        let grants = def.records("Grants")?.into_iter().filter_map(guard::flag).collect();
-        let (name, is_anonymous) = (def.name().into(), def.is_anonymous());
-        Ok(Feature { name, is_anonymous, text: def.string("Text")?, condition, grants })
     }
 
     fn modifier(&self, def: Def) -> Result<Modifier> {

@@ -1,7 +1,7 @@
 //! Records that differ in the description, but that generated code or a user could not tell apart.
 
 use heck::ToSnakeCase;
-use isel_dsl::{Def, Diagnostic, Diagnostics, Records};
+use isel_dsl::{Def, Diagnostic, Records};
 use rustc_hash::FxHashMap;
 
 use super::Fields;
@@ -12,7 +12,7 @@ const RESERVED: [&str; 4] = ["code", "opcode", "operand", "symbol"];
 /// The classes whose records become Rust items of one kind.
 const NAMESPACES: [&[&str]; 5] = [&["Inst"], &["Intrinsic"], &["Setting"], &["Feature"], TYPES];
 
-pub(super) fn check(records: &Records, errors: &mut Diagnostics) {
+pub(super) fn check(records: &Records, errors: &mut Vec<Diagnostic>) {
     for classes in NAMESPACES {
         let defs = classes.iter().flat_map(|class| records.of_class(class)).filter(|def| !def.is_anonymous());
         for (def, other, name) in repeats(defs, |def| def.name().to_snake_case()) {

@@ -52,12 +52,6 @@ error: `Add` and `ADD` are both `add` in Rust
 13 | def ADD : Inst<(outs i32:$d), (ins i32:$a, i32:$b), "add $d, $a, $b", (add $a, $b)>;
    | ------- the other one
 
-error: the generated Rust needs the name `Symbol`
- --> tests/mistakes/declarations.td:9:1
-  |
-9 | def Symbol : AddressMode<(ins symbol:$name), "$name", [(value $name)]>;
-  | ^^^^^^^^^^
-
 error: the chip `new` is declared twice
  --> tests/mistakes/declarations.td:8:1
   |
@@ -68,4 +62,10 @@ error: the chip `new` is declared twice
   |
 7 | def : Chip<"new", (with 2:$Version)>;
   | --- also here
+
+error: the generated Rust needs the name `Symbol`
+ --> tests/mistakes/declarations.td:9:1
+  |
+9 | def Symbol : AddressMode<(ins symbol:$name), "$name", [(value $name)]>;
+  | ^^^^^^^^^^
 */

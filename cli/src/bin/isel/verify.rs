@@ -55,13 +55,13 @@ pub fn run(Arguments { description, only, timeout, solver }: &Arguments, format:
             Ok(findings) => findings,
             Err(cause) => return Ok(Err(format!("cannot run `{}`: {cause}", solver.program.display()).into())),
         };
-        let (printed, mut mistakes) = (files::print(listing(&findings, sources).as_bytes()), Diagnostics::default());
+        let (printed, mut mistakes) = (files::print(listing(&findings, sources).as_bytes()), vec![]);
         for finding in findings {
             if let Verdict::Refuted(mistake) = finding.verdict {
                 mistakes.push(mistake);
             }
         }
-        if mistakes.is_empty() { Ok(printed) } else { Err(mistakes) }
+        if mistakes.is_empty() { Ok(printed) } else { Err(Diagnostics::in_source_order(mistakes, sources)) }
     })?
 }
 

@@ -14,7 +14,7 @@ mod solver;
 mod source;
 mod value;
 
-use isel_dsl::{Diagnostic, Diagnostics};
+use isel_dsl::Diagnostic;
 
 use super::Audit;
 use super::term::{Term, World};
@@ -41,10 +41,8 @@ pub enum Outside {
 }
 
 impl Audit<'_> {
-    pub(super) fn meanings(&self, model: &Model, errors: &mut Diagnostics) {
-        let mut rules: Vec<&Rule> = model.rules.iter().filter(|rule| self.makes_claims(model, rule)).collect();
-        rules.sort_by_key(|rule| rule.span);
-        for rule in rules {
+    pub(super) fn meanings(&self, model: &Model, errors: &mut Vec<Diagnostic>) {
+        for rule in model.rules.iter().filter(|rule| self.makes_claims(model, rule)) {
             let instances = self.instances(rule);
             let mistake = instances.iter().find_map(|term| {
                 let claims = Claims::new(self.target, &model.meanings, rule, term).ok()?;
@@ -52,7 +50,7 @@ impl Audit<'_> {
                 let count = (STEPS / instances.len() / sampler.cost().max(1)).clamp(SAMPLES.0, SAMPLES.1);
                 sampler.search(count).then(|| self.mistake(rule, term, &claims, &|id| sampler.value(id)))?
             });
-            mistake.into_iter().for_each(|mistake| errors.push(mistake));
+            errors.extend(mistake);
         }
     }
 

@@ -1,0 +1,1 @@
+def : Pat<(add i32:$a, $b), (ADD $a, $b)>;
