@@ -98,6 +98,19 @@ fn a_feature_is_computed_once_however_often_it_is_named() {
 }
 
 #[test]
+fn a_feature_within_another_is_a_truth_and_not_its_number() {
+    let rules = r#"
+        include "machine.td"
+        def HasVersion : Feature<(value Version), "">;
+        def HasBoth : Feature<(and HasVersion, HasMultiply), "">;
+        class Stop : Inst<(outs), (ins), "stop"> { bits<8> Inst = 0; }
+        def HALT : Stop, Requires<[HasBoth]>;
+        def WAIT : Stop, Requires<[HasVersion]>;"#;
+    let messages = isel_gen::check(&written("truth.td", rules), &options(), &mut Sources::default()).unwrap_err();
+    assert!(messages.to_string().contains("can both be encoded as 0x00 on new"), "{messages}");
+}
+
+#[test]
 fn a_gap_is_found_under_some_flags_and_behind_an_intrinsic() {
     let rules = r#"
         #define CLAIMS_ALL

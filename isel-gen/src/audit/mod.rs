@@ -1,8 +1,9 @@
 //! Checks of the rules as a whole: that none is useless, that the choice among them is never left to chance, that
-//! they cover every operation, that they end, and that each is right.
+//! they cover every operation, that they end, and that each is right. Also that no two encodings overlap.
 
 mod ambiguity;
 mod completeness;
+mod encodings;
 mod gaps;
 mod legaliser;
 pub(crate) mod meaning;
@@ -36,6 +37,7 @@ struct Audit<'a> {
 pub(crate) fn all(sources: &Sources, model: &Model, matchers: &Matchers) -> Result<(), Diagnostics> {
     let Model { target, rules, .. } = model;
     let (audit, mut errors) = (Audit::new(sources, target, rules), vec![]);
+    audit.encodings(&mut errors);
     audit.ambiguities(rules, &matchers.is_reached, &mut errors);
     audit.meanings(model, &mut errors);
     audit.completeness(rules, &mut errors);

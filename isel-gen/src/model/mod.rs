@@ -156,7 +156,12 @@ pub struct Instruction {
 pub struct Encoding {
     pub bytes: usize,
     pub fixed: u128,
+    /// The bits that come from `fields`.
+    pub variable: u128,
     pub fields: Vec<Placed>,
+    pub decoder: String,
+    /// The instruction that it is a `FormOf`.
+    pub original: Option<RecordId>,
 }
 
 /// Where an encoding holds one number.

@@ -35,12 +35,15 @@ impl Target {
         }
         let inputs = self.encoder_inputs(instruction);
         let (signed, unencoded) = (def.strings("Signed")?, def.strings("Unencoded")?);
-        let mut encoding = Encoding { bytes: bits.len() / 8, fixed: 0, fields: vec![] };
+        let decoder = if def.is("Decoder") { def.string("Decoder")? } else { String::new() };
+        let original = def.is("FormOf").then(|| def.record("Original")).transpose()?.map(|original| original.id);
+        let mut encoding = Encoding { bytes: bits.len() / 8, fixed: 0, variable: 0, fields: vec![], decoder, original };
         for (to, &bit) in (0..).zip(bits.iter()) {
             let Bit::Field(name, from) = bit else {
                 encoding.fixed |= u128::from(bit == Bit::Known(true)) << to;
                 continue;
             };
+            encoding.variable |= 1 << to;
             let name = def.records.text(name);
             if from >= u64::BITS {
                 return Err(fail_at(place(name), format!("`{name}` has more than 64 bits")));
