@@ -25,8 +25,11 @@ pub struct Description {
     pub direct: Shared<Option<Direct>>,
     /// For each intrinsic, the opcode of that instruction.
     pub direct_opcodes: &'static [u16],
-    /// The spelling of each opcode, address mode and modifier case. `$0` and `${0}` are operands, `$$` is a dollar.
-    /// In `${0|a|b}`, the value of a constant operand picks one of the texts.
+    /// The spelling of each opcode, address mode and modifier case, in pieces. A piece is a letter for the length of
+    /// its text (`a` is 0, up to 16), one for the operand after that (`A` is the first, `.` is none), and the text.
+    ///
+    /// A spelling that starts with `!` is whole, as inline assembly is: `$0` and `${0}` are operands and `$$` is a
+    /// dollar. In `${0|a|b}`, the value of a constant operand picks one of the texts.
     pub templates: Texts,
     pub gaps: &'static [Gap],
     /// Whether a pattern covers the node whatever its operands are made by.

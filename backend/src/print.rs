@@ -48,47 +48,54 @@ pub fn print(code: &Code, description: &Description, syntax: &impl Syntax, out: 
     let prefixes = description
         .register_classes
         .iter()
-        .map(|class| (word_at(class.prefix.as_bytes(), 0), class.prefix.len()))
+        .map(|class| (u64::from_le_bytes(padded(class.prefix.as_bytes())), class.prefix.len()))
         .collect();
     let printer = Printer { code, description, syntax, prefixes };
-    let (mut page, mut used) = (Page { bytes: [0; PAGE + 8], out }, 0);
+    let (mut page, mut used) = (Page { bytes: [0; PAGE + PIECE], out }, 0);
     for block in &code.blocks {
         if let Some(label) = block.label {
             syntax.label(label, page.flush(used));
-            used = page.put(0, u64::from(u16::from_le_bytes(*b":\n")), 2);
+            used = page.text(0, b":\n");
         }
         for &instruction in &code.instructions[block.instructions.clone()] {
             let operands = code.operands(instruction);
-            used = page.put(used, b'\t'.into(), 1);
+            used = page.text(used, b"\t");
             used = match (instruction.opcode, operands) {
                 (Instruction::VERBATIM, &[.., Operand::Text { start, length }]) => {
-                    printer.nested(Template::whole(code.text(start, length)), operands, &mut page, used)
+                    printer.whole(code.text(start, length), operands, &mut page, used)
                 }
                 (opcode, _) => printer.fill(printer.template(opcode), operands, &mut page, used),
             };
-            used = page.put(used, b'\n'.into(), 1);
+            used = page.text(used, b"\n");
         }
     }
     page.flush(used);
 }
 
 const PAGE: usize = 1024;
+/// The most text that a piece of a template has.
+const PIECE: usize = 16;
 
 /// Collects short pieces for `out`. Callers hold the count of bytes in use, so that it stays in a register.
 struct Page<'a> {
-    bytes: [u8; PAGE + 8],
+    bytes: [u8; PAGE + PIECE],
     out: &'a mut Vec<u8>,
 }
 
 impl Page<'_> {
-    /// Adds the first `length` bytes of `word`, and gives the new count.
+    /// Adds the first `length` of `bytes`, and gives the new count. A copy of a fixed size takes no call.
     #[inline(always)]
-    fn put(&mut self, mut used: usize, word: u64, length: usize) -> usize {
+    fn put<const N: usize>(&mut self, mut used: usize, bytes: &[u8; N], length: usize) -> usize {
         if used > PAGE {
             self.flush(std::mem::take(&mut used));
         }
-        self.bytes[used..used + 8].copy_from_slice(&word.to_le_bytes());
+        self.bytes[used..used + N].copy_from_slice(bytes);
         used + length
+    }
+
+    #[inline(always)]
+    fn text<const N: usize>(&mut self, used: usize, text: &[u8; N]) -> usize {
+        self.put(used, text, N)
     }
 
     /// Empties the page, and gives the output for text that follows.
@@ -98,13 +105,10 @@ impl Page<'_> {
     }
 }
 
-/// Eight bytes of `text`, with zeros past its end.
-#[inline(always)]
-fn word_at(text: &[u8], at: usize) -> u64 {
-    match text.get(at..at + 8).and_then(<[u8]>::first_chunk) {
-        Some(bytes) => u64::from_le_bytes(*bytes),
-        None => text[at..].iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
+/// The first bytes of `text`, with zeros past its end.
+#[cold]
+fn padded<const N: usize>(text: &[u8]) -> [u8; N] {
+    std::array::from_fn(|index| text.get(index).copied().unwrap_or(0))
 }
 
 /// The digits of a number below 10,000, and how many there are. It has no branch to mispredict.
@@ -117,18 +121,11 @@ fn digits(number: u32) -> (u32, usize) {
     ((digits | 0x3030_3030) >> (8 * zeros), 4 - zeros as usize)
 }
 
-/// Part of a text, which can be read a word at a time because more text follows it.
+/// The start of `text`. With the templates after it, a piece can be copied without a look at where this one ends.
 #[derive(Clone, Copy)]
-struct Template<'a> {
-    text: &'a [u8],
-    start: usize,
-    end: usize,
-}
-
-impl<'a> Template<'a> {
-    fn whole(text: &'a [u8]) -> Template<'a> {
-        Template { text, start: 0, end: text.len() }
-    }
+struct Template {
+    text: &'static [u8],
+    length: usize,
 }
 
 struct Printer<'a, S> {
@@ -141,35 +138,33 @@ struct Printer<'a, S> {
 
 impl<S: Syntax> Printer<'_, S> {
     #[inline]
-    fn template(&self, index: u16) -> Template<'static> {
+    fn template(&self, index: u16) -> Template {
         let (templates, index) = (&self.description.templates, usize::from(index));
         let (start, end) = (templates.bounds[index] as usize, templates.bounds[index + 1] as usize);
-        Template { text: templates.joined.as_bytes(), start, end }
+        Template { text: &templates.joined.as_bytes()[start..], length: end - start }
     }
 
     /// This and the methods below take and give the count of the page's bytes that are in use.
     #[inline(always)]
-    fn fill(&self, template: Template, operands: &[Operand], page: &mut Page, mut used: usize) -> usize {
-        const ONES: u64 = u64::MAX / 255;
-        let Template { text, start: mut at, end } = template;
-        while at < end {
-            let word = word_at(text, at);
-            let zero_at_dollars = word ^ (ONES * u64::from(b'$'));
-            let first_dollar = (zero_at_dollars.wrapping_sub(ONES) & !zero_at_dollars & ONES << 7).trailing_zeros() / 8;
-            let plain = (first_dollar as usize).min(end - at);
-            (used, at) = (page.put(used, word, plain), at + plain);
-            if plain == 8 || at == end {
-                continue;
+    fn fill(
+        &self,
+        Template { mut text, length }: Template,
+        operands: &[Operand],
+        page: &mut Page,
+        mut used: usize,
+    ) -> usize {
+        if let Some([b'!', whole @ ..]) = text.get(..length) {
+            return self.whole(whole, operands, page, used);
+        }
+        let others = text.len() - length;
+        while text.len() > others {
+            let piece: [u8; 2 + PIECE] = text.first_chunk().copied().unwrap_or_else(|| padded(text));
+            let [length, operand, ref bytes @ ..] = piece;
+            let length = usize::from(length - b'a');
+            (used, text) = (page.put(used, bytes, length), &text[2 + length..]);
+            if let Some(operand) = operands.get(usize::from(operand).wrapping_sub(b'A'.into())) {
+                used = self.operand(operand, page, used);
             }
-            (used, at) = match text[at..end] {
-                [_, digit @ b'0'..=b'9', ref rest @ ..] if !rest.first().is_some_and(u8::is_ascii_digit) => {
-                    (self.operand(&operands[usize::from(digit - b'0')], page, used), at + 2)
-                }
-                ref rest => {
-                    let (used, left) = self.reference(&rest[1..], operands, page, used);
-                    (used, end - left)
-                }
-            };
         }
         used
     }
@@ -179,12 +174,22 @@ impl<S: Syntax> Printer<'_, S> {
         self.fill(template, operands, page, used)
     }
 
-    /// Writes what the text after a dollar stands for. Also gives how much of the text is left.
+    /// Fills a template that is not in pieces.
     #[inline(never)]
-    fn reference(&self, mut text: &[u8], operands: &[Operand], page: &mut Page, used: usize) -> (usize, usize) {
-        if let [b'$', rest @ ..] = text {
-            return (page.put(used, b'$'.into(), 1), rest.len());
+    fn whole(&self, mut text: &[u8], operands: &[Operand], page: &mut Page, mut used: usize) -> usize {
+        loop {
+            let (plain, rest) = text.split_at(text.iter().position(|&byte| byte == b'$').unwrap_or(text.len()));
+            page.flush(used).text(plain);
+            (used, text) = match rest {
+                [] => return 0,
+                [_, b'$', rest @ ..] => (page.text(0, b"$"), rest),
+                [_, reference @ ..] => self.reference(reference, operands, page),
+            };
         }
+    }
+
+    /// Writes what the text after a dollar stands for to an empty page. Also gives the text that is left.
+    fn reference<'t>(&self, mut text: &'t [u8], operands: &[Operand], page: &mut Page) -> (usize, &'t [u8]) {
         let (is_braced, mut index) = (text.first() == Some(&b'{'), 0);
         text = &text[usize::from(is_braced)..];
         while let [digit @ b'0'..=b'9', rest @ ..] = text {
@@ -193,10 +198,9 @@ impl<S: Syntax> Printer<'_, S> {
         if let (true, [b'|', choice @ ..], Operand::Immediate { bits, .. }) = (is_braced, text, operands[index]) {
             let mut pieces = choice.splitn(2, |&byte| byte == b'}');
             let chosen = pieces.next().unwrap_or_default().split(|&byte| byte == b'|').nth(bits as usize);
-            let used = self.nested(Template::whole(chosen.unwrap_or_default()), operands, page, used);
-            return (used, pieces.next().unwrap_or_default().len());
+            return (self.whole(chosen.unwrap_or_default(), operands, page, 0), pieces.next().unwrap_or_default());
         }
-        (self.operand(&operands[index], page, used), text.len() - usize::from(is_braced))
+        (self.operand(&operands[index], page, 0), &text[usize::from(is_braced)..])
     }
 
     #[inline(always)]
@@ -206,11 +210,11 @@ impl<S: Syntax> Printer<'_, S> {
                 if let (prefix, length @ ..=4) = self.prefixes[usize::from(class)] =>
             {
                 let (digits, count) = digits(number);
-                page.put(used, prefix | u64::from(digits) << (8 * length), length + count)
+                page.put(used, &(prefix | u64::from(digits) << (8 * length)).to_le_bytes(), length + count)
             }
             Operand::Form { template, start, length } => match self.template(template) {
                 // Most modifiers print nothing.
-                Template { start, end, .. } if start == end => used,
+                Template { length: 0, .. } => used,
                 template => self.nested(template, self.code.parts(start, length), page, used),
             },
             Operand::List { start, length } => self.list(self.code.parts(start, length), page, used),
@@ -238,11 +242,10 @@ impl<S: Syntax> Printer<'_, S> {
     #[inline(never)]
     fn list(&self, items: &[Operand], page: &mut Page, mut used: usize) -> usize {
         for (index, item) in items.iter().enumerate() {
-            let before: &[u8] = if index == 0 { b"{" } else { b", " };
-            used = page.put(used, word_at(before, 0), before.len());
+            used = if index == 0 { page.text(used, b"{") } else { page.text(used, b", ") };
             used = self.operand(item, page, used);
         }
-        page.put(used, b'}'.into(), 1)
+        page.text(used, b"}")
     }
 }
 

@@ -185,6 +185,12 @@ impl Checker<'_> {
     fn operation(&self, node: &Node) -> Result<()> {
         let operands = self.graph.operands_of(node);
         let is_valid = match &node.op.info().signature {
+            // Most nodes are plain arithmetic.
+            Some(signature) if signature.is_uniform && node.op != Op::Bswap => {
+                signature.t.contains(node.ty)
+                    && operands.len() == signature.operands.len()
+                    && operands.iter().all(|&operand| self.ty(operand) == node.ty)
+            }
             _ if node.op.is_access() || node.op == Op::Fence => self.is_access(node, operands),
             Some(signature) if node.op != Op::Ret => self.is_regular(node, signature, operands),
             _ => self.is_irregular(node, operands),

@@ -47,6 +47,8 @@ pub struct Signature {
     pub result: Slot,
     /// Whether the last operand may repeat.
     pub variadic: bool,
+    /// Whether, in the input, the result and every operand are numbers of one type.
+    pub is_uniform: bool,
 }
 
 impl Signature {
@@ -77,11 +79,16 @@ pub(crate) mod shapes {
     const LABEL: Slot = Fixed(Type::LABEL);
 
     const fn of(t: Class, u: Class, operands: &'static [Slot], result: Slot) -> Shape {
-        Some(Signature { t, u, operands, result, variadic: false })
+        let mut rest = operands;
+        while let [T | Count, later @ ..] = rest {
+            rest = later;
+        }
+        let is_uniform = rest.is_empty() && matches!((t, result), (Int | Float, T));
+        Some(Signature { t, u, operands, result, variadic: false, is_uniform })
     }
 
     const fn repeating(operands: &'static [Slot], result: Slot) -> Shape {
-        Some(Signature { t: Any, u: Any, operands, result, variadic: true })
+        Some(Signature { t: Any, u: Any, operands, result, variadic: true, is_uniform: false })
     }
 
     /// The verifier and lowering treat the node by itself, and descriptions cannot name it.

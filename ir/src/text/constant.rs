@@ -19,9 +19,13 @@ fn hex(digits: &[u8]) -> Option<u128> {
         }
         table
     };
-    let values = digits.iter().map(|&digit| VALUES[digit as usize]);
-    let (bits, seen) = values.fold((0, 0), |(bits, seen), value| (bits << 4 | u128::from(value), seen | value));
-    (seen < 16 && (1..=32).contains(&digits.len())).then_some(bits)
+    let word = |digits: &[u8]| {
+        let values = digits.iter().map(|&digit| VALUES[digit as usize]);
+        let (bits, seen) = values.fold((0, 0), |(bits, seen), value| (bits << 4 | u64::from(value), seen | value));
+        (seen < 16).then_some(u128::from(bits))
+    };
+    let (high, low) = digits.split_at(digits.len().saturating_sub(16));
+    Some(word(high)? << 64 | word(low)?).filter(|_| (1..=32).contains(&digits.len()))
 }
 
 impl Parser<'_, '_> {

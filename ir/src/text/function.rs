@@ -54,8 +54,9 @@ pub(crate) fn read_body<'a>(
         pending: 0,
         has_forwards: false,
     };
+    let code = reader.lexer.at(source.detail + 1);
     reader.arguments()?;
-    reader.lexer = Lexer::new(text, input.base, source.detail + 1);
+    reader.lexer = code;
     reader.blocks(blocks)?;
     *stack = reader.parser.stack;
     Ok(())
@@ -131,6 +132,7 @@ impl<'a> FunctionParser<'a, '_> {
     }
 
     fn blocks(&mut self, blocks: &mut Vec<Block>) -> Result<()> {
+        let first = self.lexer;
         loop {
             let (start, place, name) = (blocks.last().map_or(0, |last| last.end), self.place(), self.label());
             self.define_label(name, blocks.len(), place)?;
@@ -146,7 +148,7 @@ impl<'a> FunctionParser<'a, '_> {
         if self.pending > 0 {
             let is_pending = |node: &&Node| matches!(node.op, Op::Forward | Op::Label) && node.data == PENDING;
             let place = self.graph.nodes().iter().find(is_pending).map_or(0, |node| node.place);
-            let name = Lexer::new(self.text, self.base, place).raw_name()?;
+            let name = first.at(place).raw_name()?;
             return Err(Error::invalid(place, format!("`%{}` is not defined", String::from_utf8_lossy(name))));
         } else if self.has_forwards {
             self.graph.resolve_forwards();

@@ -29,28 +29,31 @@ static MAY_BE_SPACE: [bool; 256] = {
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
-    pub text: &'a [u8],
-    pub at: usize,
-    /// The place of the text's first byte.
-    pub base: u32,
+    rest: &'a [u8],
+    /// The place at which the text ends.
+    end: u32,
 }
 
 impl<'a> Lexer<'a> {
+    /// Starts at `place` in a text whose first byte has the place `base`.
     pub fn new(text: &'a [u8], base: u32, place: u32) -> Lexer<'a> {
-        let mut lexer = Lexer { text, base, at: (place - base) as usize };
-        lexer.advance(0);
-        lexer
+        Lexer { rest: scan::after_space(&text[(place - base) as usize..]), end: base + text.len() as u32 }
+    }
+
+    /// Goes on at `place`, which is further on.
+    pub fn at(self, place: u32) -> Lexer<'a> {
+        Lexer::new(self.rest, self.place(), place)
     }
 
     #[inline]
     pub fn place(&self) -> u32 {
-        self.base + self.at as u32
+        self.end - self.rest.len() as u32
     }
 
     /// The byte so far ahead; zero past the end.
     #[inline]
     pub fn ahead(&self, distance: usize) -> u8 {
-        self.text.get(self.at + distance).copied().unwrap_or(0)
+        self.rest.get(distance).copied().unwrap_or(0)
     }
 
     #[inline]
@@ -58,18 +61,24 @@ impl<'a> Lexer<'a> {
         self.ahead(0)
     }
 
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
-        self.text.get(self.at..).unwrap_or_default()
+        self.rest
+    }
+
+    #[inline]
+    fn from(&self, distance: usize) -> &'a [u8] {
+        self.rest.get(distance..).unwrap_or_default()
     }
 
     /// Moves past a token of `length` bytes and the space after it.
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
-        let end = self.at + length;
-        self.at = match self.text.get(end..end + 2) {
-            Some(&[b' ', next]) if !MAY_BE_SPACE[next as usize] => end + 1,
-            Some(&[next, _]) if !MAY_BE_SPACE[next as usize] => end,
-            _ => scan::space_end(self.text, end),
+        let rest = self.from(length);
+        self.rest = match *rest {
+            [b' ', next, ..] if !MAY_BE_SPACE[next as usize] => &rest[1..],
+            [next, _, ..] if !MAY_BE_SPACE[next as usize] => rest,
+            _ => after_line_or_space(rest),
         };
     }
 
@@ -102,7 +111,7 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     pub fn word_from(&self, distance: usize) -> &'a [u8] {
-        let rest = self.text.get(self.at + distance..).unwrap_or_default();
+        let rest = self.from(distance);
         &rest[..rest.iter().position(|&byte| !IS_WORD[byte as usize]).unwrap_or(rest.len())]
     }
 
@@ -138,17 +147,18 @@ impl<'a> Lexer<'a> {
         self.expected(&format!("`{word}`"))
     }
 
-    /// The value and the length of the digits so far ahead. At most 19 are read, so the value cannot overflow.
+    /// The value and the length of the digits so far ahead. There may be 19, so that the value fits.
     #[inline]
     pub fn digits_from(&self, distance: usize) -> Option<(u64, usize)> {
-        let (mut value, mut length) = (0u64, 0);
-        loop {
-            let byte = self.ahead(distance + length);
-            if !byte.is_ascii_digit() || length == 19 {
-                return (length > 0 && !IS_WORD[byte as usize]).then_some((value, length));
+        let (rest, mut value, mut length) = (self.from(distance), 0u64, 0);
+        while let Some(&byte) = rest.get(length) {
+            match byte.wrapping_sub(b'0') {
+                digit @ ..=9 => (value, length) = (value.wrapping_mul(10).wrapping_add(digit.into()), length + 1),
+                _ if IS_WORD[byte as usize] => return None,
+                _ => break,
             }
-            (value, length) = (value * 10 + u64::from(byte - b'0'), length + 1);
         }
+        (1..=19).contains(&length).then_some((value, length))
     }
 
     #[inline]
@@ -163,7 +173,7 @@ impl<'a> Lexer<'a> {
         if self.ahead(distance) != b'"' {
             return Err(self.expected("a string"));
         }
-        let rest = &self.text[self.at + distance + 1..];
+        let rest = self.from(distance + 1);
         let length =
             memchr::memchr(b'"', rest).ok_or_else(|| Error::invalid(self.place(), "this string does not end"))?;
         Ok(&rest[..length])
@@ -205,9 +215,18 @@ impl<'a> Lexer<'a> {
             return Err(self.expected_byte(open));
         }
         let never_closed = || Error::invalid(self.place(), format!("this `{}` is never closed", char::from(open)));
-        let end = scan::brackets_end(self.text, self.at, open, close).ok_or_else(never_closed)?;
-        self.advance(end - self.at);
+        let end = scan::brackets_end(self.rest, open, close).ok_or_else(never_closed)?;
+        self.advance(end);
         Ok(())
+    }
+}
+
+/// Most space that is more than one byte starts the next instruction's line.
+#[inline(never)]
+fn after_line_or_space(text: &[u8]) -> &[u8] {
+    match *text {
+        [b'\n', b' ', b' ', next, ..] if !MAY_BE_SPACE[next as usize] => &text[3..],
+        _ => scan::after_space(text),
     }
 }
 

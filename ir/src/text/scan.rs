@@ -1,16 +1,17 @@
 //! The ends of space, comments and brackets.
 
-/// Where the space and the comments at `at` end.
+/// What follows the space and the comments that `text` starts with.
 #[inline(never)]
-pub(super) fn space_end(text: &[u8], mut at: usize) -> usize {
+pub(super) fn after_space(mut text: &[u8]) -> &[u8] {
     loop {
-        at = match text.get(at..).unwrap_or_default() {
-            [b'\n', b' ', b' ', ..] => at + 3,
+        text = match text {
             // The comment after a label is far to the right.
-            rest @ [b' ', ..] if rest.starts_with(b"        ") => at + 8,
-            [b' ' | b'\n' | b'\t' | b'\r', ..] => at + 1,
-            [b';' | b'/', ..] if let Some(end) = comment_end(text, at) => end,
-            _ => return at,
+            [b' ', ..] if let Some(chunk) = text.first_chunk() => {
+                &text[(u128::from_le_bytes(*chunk) ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() as usize / 8..]
+            }
+            [b' ' | b'\n' | b'\t' | b'\r', rest @ ..] => rest,
+            [b';' | b'/', ..] if let Some(end) = comment_end(text, 0) => &text[end..],
+            _ => return text,
         };
     }
 }
@@ -23,9 +24,9 @@ fn comment_end(text: &[u8], at: usize) -> Option<usize> {
     }
 }
 
-/// The end of the brackets that open at `at`. Those in strings and comments do not count.
-pub(super) fn brackets_end(text: &[u8], mut at: usize, open: u8, close: u8) -> Option<usize> {
-    let (mut depth, mut mark) = (0usize, at);
+/// The end of the brackets that `text` starts with. Those in strings and comments do not count.
+pub(super) fn brackets_end(text: &[u8], open: u8, close: u8) -> Option<usize> {
+    let (mut at, mut depth, mut mark) = (0, 0usize, 0);
     loop {
         if mark < at {
             mark = at + memchr::memchr3(open, close, b'"', &text[at..])?;
@@ -59,10 +60,10 @@ mod tests {
             ["", "{}", "\"}\"", "; }\n", "; \"\r", "/* }\n } */", "; /*\n", "\";\" {}", "/* ; */ {}", "a/b ;;}\n"]
         {
             let text = format!("{{ {inside} }}");
-            assert_eq!(brackets_end(format!("{text} }} */").as_bytes(), 0, b'{', b'}'), Some(text.len()), "{text}");
+            assert_eq!(brackets_end(format!("{text} }} */").as_bytes(), b'{', b'}'), Some(text.len()), "{text}");
         }
         for open in ["{", "{ ; }", "{ \"}", "{ { }", "{ /* } */"] {
-            assert_eq!(brackets_end(open.as_bytes(), 0, b'{', b'}'), None, "{open}");
+            assert_eq!(brackets_end(open.as_bytes(), b'{', b'}'), None, "{open}");
         }
     }
 }

@@ -160,7 +160,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn use_list_order(&mut self) -> Result<()> {
-        self.at += memchr::memchr(b'{', self.rest()).unwrap_or(0);
+        let distance = memchr::memchr(b'{', self.rest()).unwrap_or(0);
+        self.advance(distance);
         self.skip_bracketed(b'{', b'}')
     }
 

@@ -6,6 +6,7 @@ mod expressions;
 mod families;
 mod matchers;
 mod opcodes;
+mod pieces;
 mod tables;
 
 use std::cell::RefCell;

@@ -8,7 +8,7 @@ use quote::quote;
 use rustc_hash::FxHashMap;
 
 use super::expressions::{concrete, op};
-use super::{Emitter, hex, identifier, number};
+use super::{Emitter, hex, identifier, number, pieces};
 use crate::model::{Expr, Intrinsic};
 
 impl Emitter<'_> {
@@ -27,7 +27,8 @@ impl Emitter<'_> {
         let modes = target.modes.iter().map(|mode| identifier(&mode.name));
         let cases = target.modifiers.iter().flat_map(|modifier| &modifier.cases).map(|case| &case.1);
         let templates = target.instructions.iter().map(|instruction| &instruction.template);
-        let templates = texts(templates.chain(target.modes.iter().map(|mode| &mode.template)).chain(cases));
+        let templates = templates.chain(target.modes.iter().map(|mode| &mode.template)).chain(cases);
+        let templates = texts(templates.map(|template| pieces::cut(template)).collect::<Vec<_>>().iter());
         let classes = target.classes.iter().map(|class| {
             let (prefix, declaration, constraints) = (&class.prefix, &class.declaration, &class.constraints);
             let types = class.types.iter().copied().map(concrete);
