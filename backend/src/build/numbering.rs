@@ -15,7 +15,8 @@ struct Entry {
     scope: u32,
 }
 
-const EMPTY: Entry = Entry { hash: 0, value: Value::NONE, scope: 0 };
+/// Its bytes are all alike, so a table is emptied by one `memset`.
+const EMPTY: Entry = Entry { hash: u32::MAX, value: Value::NONE, scope: u32::MAX };
 
 /// An open hash table of the latest node of each form.
 #[derive(Default)]
