@@ -75,7 +75,7 @@ impl Builder<'_> {
             bytes: i64::from(access.bytes) * i64::from(access.count),
             space: access.space,
         };
-        let kind = (node.op, operands.get(1).map_or(node.ty, |&stored| self.ty(stored)), node.flags);
+        let kind = (node.op, operands.get(1).map_or(node.ty, |&stored| self.ty(stored)), node.flags - Flags::FOR_SEXT);
         let joins = |group: &Group| {
             let first = group.members[0];
             access.count == 1
@@ -145,6 +145,7 @@ impl Builder<'_> {
             graph[address].flags |= Flags::FLOATING;
         }
         graph[leader].data = merged.data;
+        graph[leader].flags.remove(Flags::FOR_SEXT);
         graph.set_operands(leader, &operands);
         for other in nodes.clone().filter(|&other| other != leader) {
             (graph[other].op, graph[other].flags) =

@@ -20,12 +20,14 @@ bitflags::bitflags! {
         const VOLATILE = 1 << 13;
         /// The memory that is read never changes.
         const INVARIANT = 1 << 14;
+        /// The loaded value's sign will be extended. The load may do that, and need not clear the rest of its register.
+        const FOR_SEXT = 1 << 15;
         /// The node belongs to no block, as constants do, and is computed wherever it is used.
-        const FLOATING = 1 << 15;
+        const FLOATING = 1 << 16;
         /// Any other value would do as well as this constant.
-        const UNDEFINED = 1 << 16;
+        const UNDEFINED = 1 << 17;
         /// The node has an effect, so it stays even if nothing uses its result.
-        const PINNED = 1 << 17;
+        const PINNED = 1 << 18;
     }
 }
 

@@ -240,6 +240,7 @@ nodes! {
     DynamicAlloca "dynamic_alloca" ANY_1 Writes,
     StackSave "stacksave" PRODUCE Writes,
     StackRestore "stackrestore" CONSUME Writes,
+    /// One of fewer bytes than its register has clears the rest, unless it is `FOR_SEXT`.
     Load "load" LOAD Reads,
     Store "store" STORE Writes,
     Fence "fence" NOTHING Writes,

@@ -1,7 +1,7 @@
 //! How many low bits of an integer can be set. It shows which masks and sign extensions do nothing.
 
 use isel_ir::{Node, Result, Value};
-use isel_nodes::{Op, Type};
+use isel_nodes::{Flags, Op, Type};
 
 use super::Builder;
 use crate::Matching;
@@ -51,7 +51,10 @@ impl Builder<'_> {
             .get(1)
             .and_then(|&count| self.graph().constant(count))
             .map(|count| count.min(64) as u32);
-        let loaded = |load: &Node| if load.op == Op::Load { 8 * u32::from(load.access().bytes) } else { width };
+        let loaded = |load: &Node| {
+            let clears = load.op == Op::Load && !load.flags.contains(Flags::FOR_SEXT);
+            if clears { 8 * u32::from(load.access().bytes) } else { width }
+        };
         let loaded = if node.op == Op::Result { loaded(self.node(self.operand(value, 0))) } else { loaded(&node) };
         let mut of = |index: usize| self.active_bits(self.operand(value, index), depth - 1);
         let bits = match (node.op, count) {

@@ -3,9 +3,9 @@
 use isel_ir::{Error, Node, Result, Value};
 use isel_nodes::{Access, Effect, Flags, Op, Type};
 
-use super::Lowering;
 use super::math::is_transcendental;
 use super::pointer::Memory;
+use super::{Lowering, usage};
 use crate::build::{Source, gather};
 use crate::{Call, Location, Matching};
 
@@ -94,6 +94,8 @@ impl Lowering<'_, '_> {
                 location
                     .flags
                     .set(Flags::INVARIANT, memory != Memory::Unknown || node.flags.contains(Flags::INVARIANT));
+                let is_narrow = matches!((node.ty, access.align), (Type::I8, _) | (Type::I16, 2..));
+                location.flags.set(Flags::FOR_SEXT, is_narrow && self.is_signed(value));
                 let loaded = self.builder.load(node.ty, location)?;
                 // A pointer in a kernel's parameter is like one that is a parameter.
                 match self
@@ -122,6 +124,13 @@ impl Lowering<'_, '_> {
                 self.builder.parts(node.ty, &[old, succeeded])
             }
         }
+    }
+
+    fn is_signed(&mut self, value: Value) -> bool {
+        if self.scratch.is_signed.is_empty() {
+            usage::find_signed(self.source, &mut self.scratch.is_signed);
+        }
+        self.scratch.is_signed[value.index()]
     }
 
     fn irregular(&mut self, node: &Node, value: Value) -> Result<Value> {

@@ -1,6 +1,6 @@
-//! What a function does with the memory that its pointer arguments refer to.
+//! What a function does with the memory that its pointer arguments refer to, and with the values that it loads.
 
-use isel_ir::{Body, Value};
+use isel_ir::{Body, Graph, Value};
 use isel_nodes::Op;
 
 /// From the most restricted to the least.
@@ -41,4 +41,14 @@ pub(super) fn of_arguments(body: &Body, count: usize, parameter_space: Option<u3
         }
     }
     usages
+}
+
+/// For each node, whether it is extended with its sign and never with zeros.
+pub(super) fn find_signed(graph: &Graph, is_signed: &mut Vec<bool>) {
+    is_signed.resize(graph.nodes().len(), false);
+    for extension in [Op::SExt, Op::ZExt] {
+        for node in graph.nodes().iter().filter(|node| node.op == extension) {
+            is_signed[graph.operands_of(node)[0].index()] = extension == Op::SExt;
+        }
+    }
 }

@@ -48,7 +48,7 @@ define ptx_kernel void @written(ptr byval([2 x i32]) align 8 %v, i64 %i, i8 %n) 
 ; {
 ;     .local .align 8 .b8 _stack0[8];
 ;     .reg .b16 %rs<2>;
-;     .reg .b32 %r<5>;
+;     .reg .b32 %r<4>;
 ;     .reg .b64 %rd<7>;
 ;     ld.param.b64 %rd1, [_param0];
 ;     st.local.b64 [_stack0], %rd1;
@@ -63,9 +63,8 @@ define ptx_kernel void @written(ptr byval([2 x i32]) align 8 %v, i64 %i, i8 %n) 
 ;     {
 ;     .param .b32 _arg0;
 ;     .param .align 8 .b8 _arg1[8];
-;     cvt.u32.u16 %r3, %rs1;
-;     cvt.s32.s8 %r4, %r3;
-;     st.param.b32 [_arg0], %r4;
+;     cvt.s32.s8 %r3, %rs1;
+;     st.param.b32 [_arg0], %r3;
 ;     ld.local.b64 %rd6, [_stack0];
 ;     st.param.b64 [_arg1], %rd6;
 ;     call.uni callee, (_arg0, _arg1);
