@@ -62,6 +62,12 @@ pub trait Target {
         bytes
     }
 
+    /// The target's node, if it has one, that makes a word of any four bytes of two others. Each hexadecimal digit of
+    /// its third operand picks one. With that, vectors of bytes are loaded and stored as words.
+    fn byte_permutation(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether the assembler allocates the registers. Then one may be written often, and a move may follow a branch.
     fn has_virtual_registers(&self) -> bool {
         false

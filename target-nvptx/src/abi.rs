@@ -52,6 +52,10 @@ impl Target for Nvptx<'_, '_> {
         true
     }
 
+    fn byte_permutation(&self) -> Option<usize> {
+        Some(node::PERMUTE)
+    }
+
     fn has_virtual_registers(&self) -> bool {
         true
     }

@@ -41,3 +41,34 @@ def : AddWide<zext, MUL_WIDE_U, FitsUnsigned, 2>;
 // ptxas keeps a shared address in 32 bits only if its index comes from `mul.wide`.
 def : Pat<(shl (i64 (zext i16:$a)), imm:$n), (MUL_WIDE_U (ZEXT_i32_i16 $a), (constant (shl 1, $n)))>,
       When<(setult $n, 31)>;
+def : Pat<(shl (i64 (sext i16:$a)), imm:$n), (MUL_WIDE_S (SEXT_i32_i16 $a), (constant (shl 1, $n)))>,
+      When<(setult $n, 31)>;
+
+// A 64-bit funnel shift by a constant is two of 32 bits, on the three words that its result comes from.
+def funnel
+    : Fragment<(ins $high, $middle, $low, $n), (i64 (pair (i32 (fshl $middle, $low, $n)), (fshl $high, $middle, $n)))>;
+def : Expand<(fshl i64:$a, $b, imm:$n), (funnel (hi $a), (lo $a), (hi $b), (constant (and $n, 31)))>,
+      When<(seteq (and $n, 32), 0)>, Requires<[Sm<32>]>;
+def : Expand<(fshl i64:$a, $b, imm:$n), (funnel (lo $a), (hi $b), (lo $b), (constant (and $n, 31)))>,
+      When<(setne (and $n, 32), 0)>, Requires<[Sm<32>]>;
+def : Expand<(fshr i64:$a, $b, imm:$n), (fshl $a, $b, (neg $n))>, When<(setne (and $n, 63), 0)>, Requires<[Sm<32>]>;
+
+// A clamp against a constant. `min` and `max` give the constant for a NaN too, and they take -0 for less than +0.
+multiclass Clamp<Node test, Node op, Float float, int infinity, int wrong_zero> {
+  defvar magnitude = (and $c, !sub(!shl(1, !sub(float.Type.Bits, 1)), 1));
+  def : Rewrite<(select (test float.Type:$x, imm:$c), $x, $c), (op $x, $c)>,
+        When<(and (setule magnitude, infinity), (setne $c, wrong_zero))>, Requires<float.Extremes>;
+}
+foreach kind = [[0, 0x7c00], [1, 0x7f80], [2, 0x7f800000]] in {
+  defvar float = [F16, BF16, F32][kind[0]];
+  defm : Clamp<fsetogt, fmaxnum, float, kind[1], !shl(1, !sub(float.Type.Bits, 1))>;
+  defm : Clamp<fsetolt, fminnum, float, kind[1], 0>;
+}
+
+// Two lanes that went through the same operation one by one.
+foreach float = [F16x2, BF16x2] in
+  foreach op = [fminnum, fmaxnum] in
+    def : Rewrite<(float.Type (build_vector (op (extract_lane float.Type:$x):$low, imm:$a),
+                                            (op (extract_lane $x):$high, imm:$b))),
+                  (op $x, (build_vector $a, $b))>,
+          When<(and (seteq (lane $low), 0), (seteq (lane $high), 1))>, Requires<float.Extremes>;

@@ -158,6 +158,8 @@ impl Builder<'_> {
     pub(super) fn join(&mut self, pieces: &[Value], ty: Type) -> Result<Value> {
         if pieces.len() < 2 {
             return Ok(pieces[0]);
+        } else if let Some(word) = self.word_of_bytes(pieces) {
+            return word;
         }
         let (low, high) = pieces.split_at(pieces.len().next_power_of_two() / 2);
         let low_bits: u32 = low.iter().map(|&piece| self.ty(piece).bits()).sum();
@@ -173,7 +175,8 @@ impl Builder<'_> {
     /// Appends the `count` equal pieces of an integer, lowest first.
     fn cut(&mut self, whole: Value, count: u32, pieces: &mut Vec<Value>) -> Result<()> {
         let ty = self.ty(whole);
-        if count.is_multiple_of(2) {
+        // Bytes are cut straight from their word, where `word_of_bytes` can find it again.
+        if count.is_multiple_of(2) && !((ty, count) == (Type::I32, 4) && self.target.byte_permutation().is_some()) {
             return [Op::Lo, Op::Hi].into_iter().try_for_each(|op| {
                 let half = self.op(op, ty.half(), &[whole])?;
                 self.cut(half, count / 2, pieces)

@@ -4,6 +4,7 @@
 
 mod atomic;
 mod bulk;
+mod bytes;
 mod cast;
 mod control;
 mod divide;

@@ -43,12 +43,13 @@ pub(super) fn of_arguments(body: &Body, count: usize, parameter_space: Option<u3
     usages
 }
 
-/// For each node, whether it is extended with its sign and never with zeros.
+/// For each node, whether it is used as a signed number, and never extended with zeros.
 pub(super) fn find_signed(graph: &Graph, is_signed: &mut Vec<bool>) {
     is_signed.resize(graph.nodes().len(), false);
-    for extension in [Op::SExt, Op::ZExt] {
-        for node in graph.nodes().iter().filter(|node| node.op == extension) {
-            is_signed[graph.operands_of(node)[0].index()] = extension == Op::SExt;
-        }
-    }
+    let mut mark = |ops: &[Op], value: bool| {
+        let users = graph.nodes().iter().filter(|node| ops.contains(&node.op));
+        users.flat_map(|user| graph.operands_of(user)).for_each(|operand| is_signed[operand.index()] = value);
+    };
+    mark(&[Op::SExt, Op::SetSlt, Op::SetSle, Op::SetSgt, Op::SetSge, Op::SMin, Op::SMax, Op::SDiv, Op::SRem], true);
+    mark(&[Op::ZExt], false);
 }
