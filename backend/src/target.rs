@@ -63,7 +63,7 @@ pub trait Target {
     }
 
     /// The target's node, if it has one, that makes a word of any four bytes of two others. Each hexadecimal digit of
-    /// its third operand picks one. With that, vectors of bytes are loaded and stored as words.
+    /// its third operand picks one. With that, vectors of bytes can be loaded and stored as words.
     fn byte_permutation(&self) -> Option<usize> {
         None
     }

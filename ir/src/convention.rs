@@ -31,17 +31,14 @@ impl Convention<'_> {
         found.map(|entry| entry.0)
     }
 
-    /// Refuses one that is not supported. `function` is the name of what has it, or empty where that is not known.
+    /// Refuses one that is not supported. `function` is the name of what has it, if that is known.
     pub fn is_kernel(self, function: &[u8], place: u32) -> Result<bool> {
         let is_kernel = self.name_in(&KERNELS).is_some();
         if is_kernel || self.name_in(&PLAIN).is_some() {
             return Ok(is_kernel);
         }
-        let subject = if function.is_empty() {
-            "this function".into()
-        } else {
-            format!("`@{}`", String::from_utf8_lossy(function))
-        };
+        let subject =
+            if function.is_empty() { "this".into() } else { format!("`@{}`", String::from_utf8_lossy(function)) };
         let cause = match (self.name_in(&SHADERS), self) {
             (Some(name), _) => format!("is a graphics shader (`{name}`)"),
             (_, Convention::Named(word)) => format!("has the calling convention `{}`", word.escape_ascii()),

@@ -5,7 +5,7 @@ use isel_nodes::{Op, Type};
 use rustc_hash::FxHashSet;
 
 use crate::abi::{held_type, is_in_place, is_table};
-use crate::description::exported::{CONSTANT_SPACE, LOCAL_SPACE};
+use crate::description::exported::{CONSTANT_SPACE, GLOBAL_SPACE, LOCAL_SPACE};
 
 pub struct Stored {
     pub in_tables: bool,
@@ -25,17 +25,40 @@ pub fn may_come_from_host(parameters: &[Parameter], body: &Body, types: &Types) 
     let is_within = |parameter: &Parameter| {
         (is_in_place(parameter) || !parameter.ty.is_pointer()) && holds_constant_pointer(types, held_type(parameter))
     };
-    let (mut read, mut copied) = (vec![], vec![]);
+    let (mut read, mut written) = (vec![], vec![]);
     for node in graph.nodes() {
         match (node.op, graph.operands_of(node)) {
-            (Op::Memcpy | Op::Memmove, &[_, from, _]) => copied.push(from),
             (Op::IntToPtr, _) if holds_constant_pointer(types, node.ty) => return true,
             (op, &[address, ..]) if reads(op) && holds_constant_pointer(types, node.ty) => read.push(address),
+            (Op::Memcpy | Op::Memmove | Op::Memset, &[to, from, _]) => written.push((to, from, node.op != Op::Memset)),
+            (Op::MaskedStore | Op::CompressStore, &[value, to, _]) => written.push((to, value, false)),
+            (op, &[to, .., value]) if op.is_access() && !holds_constant_pointer(types, graph[value].ty) => {
+                written.push((to, value, false))
+            }
             _ => {}
         }
     }
     let read = objects(body, read);
-    parameters.iter().any(is_within) || read.host || read.own && objects(body, copied).host
+    if read.host || parameters.iter().any(is_within) {
+        return true;
+    } else if read.own.is_empty() {
+        return false;
+    }
+    // A pointer may also reach the kernel's own memory in a copy, or as a number.
+    let (mut sources, mut numbers) = (vec![], vec![]);
+    for (to, from, is_copy) in written.into_iter().filter(|&(to, ..)| graph[to].ty.element().space() != GLOBAL_SPACE) {
+        match graph[from].op {
+            _ if is_copy => sources.push(from),
+            Op::Load => sources.push(graph.operand(from, 0)),
+            _ if graph[from].is_floating() => {}
+            _ => numbers.push(to),
+        }
+    }
+    let sources = objects(body, sources);
+    let numbers = objects(body, numbers);
+    sources.host
+        || numbers.host
+        || numbers.own.iter().any(|object| read.own.contains(object) || sources.own.contains(object))
 }
 
 fn reads(op: Op) -> bool {
@@ -60,8 +83,8 @@ fn holds_constant_pointer(types: &Types, outer: Type) -> bool {
 #[derive(Default)]
 struct Objects {
     host: bool,
-    /// The kernel's private or local memory.
-    own: bool,
+    /// The kernel's stack slots, and `None` for its local memory.
+    own: FxHashSet<Option<Value>>,
 }
 
 fn objects(body: &Body, mut addresses: Vec<Value>) -> Objects {
@@ -70,8 +93,9 @@ fn objects(body: &Body, mut addresses: Vec<Value>) -> Objects {
         let node = &graph[address];
         match node.op {
             _ if !seen.insert(address) => {}
-            _ if node.op == Op::Alloca || node.ty.space() == LOCAL_SPACE => objects.own = true,
-            Op::Symbol | Op::Const | Op::Zero => {}
+            _ if node.ty.space() == LOCAL_SPACE => _ = objects.own.insert(None),
+            Op::Alloca => _ = objects.own.insert(Some(address)),
+            Op::Symbol | Op::Const | Op::Zero if node.ty.space() == CONSTANT_SPACE => {}
             Op::Gep => addresses.push(graph.operand(address, 1)),
             Op::Phi | Op::Select | Op::Bitcast | Op::Copy | Op::Freeze => {
                 addresses.extend(graph.operands(address).iter().filter(|&&operand| graph[operand].ty == node.ty));

@@ -215,6 +215,13 @@ fn a_constant_pointer_reads_its_own_buffer_or_is_refused() {
         )
     };
     let (member, argument) = ("%p = extractvalue { ptr addrspace(4) } %a, 0", ", ptr addrspace(4) %a");
+    let punned = |number: &str| {
+        format!(
+            "%s = alloca [2 x ptr addrspace(4)], addrspace(5)  store ptr addrspace(4) @table, ptr addrspace(5) %s
+             %n = {number}  %second = getelementptr i32, ptr addrspace(5) %s, i32 1  store i32 %n, ptr addrspace(5) %second
+             %e = getelementptr i32, ptr addrspace(5) %s, i32 %i  %p = load ptr addrspace(4), ptr addrspace(5) %e"
+        )
+    };
     let from_global = "%p = load ptr addrspace(4), ptr addrspace(1) %a";
     let copied = "%s = alloca [4 x ptr addrspace(4)], addrspace(5)
         call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) %s, ptr addrspace(1) %a, i32 16, i1 false)
@@ -247,6 +254,9 @@ fn a_constant_pointer_reads_its_own_buffer_or_is_refused() {
             &format!("{linked} @outer = addrspace(4) constant ptr addrspace(4) @links"),
             Some("2"),
         ),
+        (", ptr addrspace(1) %a", punned("load i32, ptr addrspace(1) %a"), "", None),
+        ("", punned("add i32 %i, 4"), "", None),
+        ("", punned("load i32, ptr addrspace(4) @links"), linked, Some("2")),
         (argument, spilled("%a", "%p"), "", Some("1")),
         (argument, spilled("@table", "%p"), "", Some("2")),
         (argument, spilled("@table", "%q") + either, "", Some("2")),

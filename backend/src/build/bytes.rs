@@ -7,9 +7,9 @@ use super::{Builder, gather};
 use crate::Matching;
 
 impl Builder<'_> {
-    /// The words in which the target moves a vector of bytes.
+    /// The words that a vector of bytes fills, if the target can take them apart and pack them.
     #[inline]
-    pub(super) fn words_of(&self, ty: Type) -> Option<Type> {
+    pub(crate) fn words_of(&self, ty: Type) -> Option<Type> {
         let fills_words = ty.element() == Type::I8 && ty.is_vector() && ty.lanes().is_multiple_of(4);
         (fills_words && self.target.byte_permutation().is_some())
             .then(|| if ty.lanes() == 4 { Type::I32 } else { Type::I32.vector(ty.lanes() / 4) })
@@ -79,12 +79,27 @@ impl Builder<'_> {
         self.node(vector).op == Op::Parts && self.graph().operands(vector).chunks(4).all(is_free)
     }
 
-    /// Bitwise logic on whole words, where its operands are at hand as those.
+    /// The words of a vector of bytes that were all cut from words. Any other value stays as it is.
+    #[inline]
+    pub(crate) fn in_words_if_cheap(&mut self, value: Value) -> Result<Value> {
+        let is_at_hand = |&byte: &Value| self.origin_of_byte(byte).is_some() || self.known(byte).is_some();
+        match self.words_of(self.ty(value)).filter(|_| self.graph().operands(value).iter().all(is_at_hand)) {
+            Some(words) => self.bitcast(value, words),
+            None => Ok(value),
+        }
+    }
+
+    /// Bitwise logic, or a choice of one whole vector, on words, where its operands are at hand as those.
     #[inline]
     pub(super) fn on_words(&mut self, node: &Node, operands: &[Value]) -> Option<Result<Value>> {
-        let words = matches!(node.op, Op::And | Op::Or | Op::Xor).then(|| self.words_of(node.ty))??;
-        operands.iter().all(|&operand| self.is_packed(operand)).then(|| {
-            let operands = gather(operands.iter().map(|&operand| self.bitcast(operand, words)))?;
+        let words = matches!(node.op, Op::And | Op::Or | Op::Xor | Op::Select).then(|| self.words_of(node.ty))??;
+        let is_at_hand =
+            |&operand: &Value| self.ty(operand) == Type::I1 || self.ty(operand) == node.ty && self.is_packed(operand);
+        operands.iter().all(is_at_hand).then(|| {
+            let as_words = |&operand: &Value| {
+                if self.ty(operand) == Type::I1 { Ok(operand) } else { self.bitcast(operand, words) }
+            };
+            let operands = gather(operands.iter().map(as_words))?;
             self.op(node.op, words, &operands).and_then(|result| self.bitcast(result, node.ty))
         })
     }

@@ -89,6 +89,9 @@ impl Candidate for Pending<'_, '_> {
             Reshaping::Access => builder.emulate_atomic(node, operands),
             Reshaping::Regroup => builder.regroup(operands[0], node.ty),
             Reshaping::ThroughBits => builder.through_bits(node, operands),
+            Reshaping::EachRegister | Reshaping::EachLane if let Some(result) = builder.on_words(node, operands) => {
+                result
+            }
             Reshaping::EachRegister => {
                 builder.zip_registers(operands[1], operands[2], &mut |builder, then, otherwise| {
                     builder.like(node, Op::Select, builder.ty(then), &[operands[0], then, otherwise])

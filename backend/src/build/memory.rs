@@ -61,11 +61,6 @@ impl Builder<'_> {
             _ if !ty.element().bits().is_multiple_of(8) => Plan::As(self.int_of_width(bytes as u32 * 8)?),
             Shape::Register if is_whole => Plan::Single(ty, bytes),
             Shape::Widened(wider) if is_whole && self.has_register(wider) => Plan::Single(wider, bytes),
-            _ if access.align >= 4
-                && let Some(words) = self.words_of(ty) =>
-            {
-                Plan::As(words)
-            }
             Shape::Chunks(chunk, count) if access.order == Order::NotAtomic => Plan::Run(chunk, count),
             _ if !ty.is_int() => Plan::As(self.int_of_width(ty.bits())?),
             Shape::Halves if is_whole && access.order != Order::NotAtomic => Plan::Single(ty, bytes),

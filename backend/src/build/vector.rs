@@ -76,9 +76,6 @@ impl Builder<'_> {
 
     /// Applies a node to each chunk, if all its vectors are cut alike, and else to each lane.
     pub(super) fn lane_by_lane(&mut self, node: &Node, operands: &[Value]) -> Result<Value> {
-        if let Some(result) = self.on_words(node, operands) {
-            return result;
-        }
         let mut parts = Values::from_slice(operands);
         if let Shape::Chunks(chunk, count) = self.shape(node.ty)
             && chunk.is_vector()

@@ -3,9 +3,8 @@
 use isel_ir::{Error, Node, Result, Value};
 use isel_nodes::{Access, Effect, Flags, Op, Type};
 
+use super::Lowering;
 use super::math::is_transcendental;
-use super::pointer::Memory;
-use super::{Lowering, usage};
 use crate::build::{Source, gather};
 use crate::{Call, Location, Matching};
 
@@ -87,32 +86,13 @@ impl Lowering<'_, '_> {
             let (types, ty) = (self.builder.types, rest.first().map_or(node.ty, |&value| self.source[value].ty));
             access.align = types.layout(ty).align;
         }
-        let mut location = Location { address: self.value(address)?, access, flags: node.flags };
+        let location = Location { address: self.value(address)?, access, flags: node.flags };
         match (node.op, rest) {
-            (Op::Load, _) => {
-                let memory = self.memory(address);
-                location
-                    .flags
-                    .set(Flags::INVARIANT, memory != Memory::Unknown || node.flags.contains(Flags::INVARIANT));
-                let is_narrow = matches!((node.ty, access.align), (Type::I8, _) | (Type::I16, 2..));
-                location.flags.set(Flags::FOR_SEXT, is_narrow && self.is_signed(value));
-                let loaded = self.builder.load(node.ty, location)?;
-                // A pointer in a kernel's parameter is like one that is a parameter.
-                match self
-                    .builder
-                    .target
-                    .flat_space()
-                    .filter(|_| memory == Memory::Parameter && self.source[value].ty == Type::PTR)
-                {
-                    Some(space) => self
-                        .builder
-                        .cast_address(loaded, 0, space)
-                        .map(|specific| self.builder.known_space(specific, space, loaded)),
-                    None => Ok(loaded),
-                }
-            }
+            (Op::Load, _) => self.load(node, value, address, location),
             (Op::Store, &[stored]) => {
-                self.value(stored).and_then(|stored| self.builder.store(stored, location)).map(|()| Value::NONE)
+                let stored = self.value(stored)?;
+                let stored = if access.align >= 4 { self.builder.in_words_if_cheap(stored)? } else { stored };
+                self.builder.store(stored, location).map(|()| Value::NONE)
             }
             (op, _) => {
                 let values = self.values(rest)?;
@@ -124,13 +104,6 @@ impl Lowering<'_, '_> {
                 self.builder.parts(node.ty, &[old, succeeded])
             }
         }
-    }
-
-    fn is_signed(&mut self, value: Value) -> bool {
-        if self.scratch.is_signed.is_empty() {
-            usage::find_signed(self.source, &mut self.scratch.is_signed);
-        }
-        self.scratch.is_signed[value.index()]
     }
 
     fn irregular(&mut self, node: &Node, value: Value) -> Result<Value> {

@@ -6,6 +6,7 @@ mod assembly;
 mod control;
 mod index;
 mod instruction;
+mod load;
 mod math;
 mod pointer;
 mod usage;
@@ -28,8 +29,8 @@ pub(crate) struct Scratch {
     values: Vec<Value>,
     /// For each node of a kernel.
     memories: Vec<Memory>,
-    /// For each node, once a narrow load has asked.
-    is_signed: Vec<bool>,
+    /// For each node, once a load has asked.
+    uses: Vec<load::Uses>,
     blocks: Vec<BlockState>,
     incoming: Vec<Incoming>,
 }
@@ -63,7 +64,7 @@ pub(crate) fn function(
     scratch.blocks.resize(body.blocks.len(), BlockState { is_live: false, last_outgoing: END });
     scratch.blocks[0].is_live = true;
     scratch.incoming.clear();
-    scratch.is_signed.clear();
+    scratch.uses.clear();
     let target = builder.target;
     builder.start_block(0, false);
     let has_copies = function.parameters.iter().any(|parameter| parameter.passing.contains(Passing::BY_VALUE));

@@ -1,6 +1,6 @@
-//! What a function does with the memory that its pointer arguments refer to, and with the values that it loads.
+//! What a function does with the memory that its pointer arguments refer to.
 
-use isel_ir::{Body, Graph, Value};
+use isel_ir::{Body, Value};
 use isel_nodes::Op;
 
 /// From the most restricted to the least.
@@ -41,15 +41,4 @@ pub(super) fn of_arguments(body: &Body, count: usize, parameter_space: Option<u3
         }
     }
     usages
-}
-
-/// For each node, whether it is used as a signed number, and never extended with zeros.
-pub(super) fn find_signed(graph: &Graph, is_signed: &mut Vec<bool>) {
-    is_signed.resize(graph.nodes().len(), false);
-    let mut mark = |ops: &[Op], value: bool| {
-        let users = graph.nodes().iter().filter(|node| ops.contains(&node.op));
-        users.flat_map(|user| graph.operands_of(user)).for_each(|operand| is_signed[operand.index()] = value);
-    };
-    mark(&[Op::SExt, Op::SetSlt, Op::SetSle, Op::SetSgt, Op::SetSge, Op::SMin, Op::SMax, Op::SDiv, Op::SRem], true);
-    mark(&[Op::ZExt], false);
 }

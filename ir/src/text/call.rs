@@ -15,7 +15,8 @@ impl<'a> FunctionParser<'a, '_> {
         let mut result = Parameter::default();
         self.eat_word("noundef");
         if self.peek() != b'<' && !matches!(self.word(), b"float" | b"double" | b"i32" | b"void") {
-            self.convention()?.is_kernel(b"", place)?;
+            let at = self.place();
+            self.convention()?.is_kernel(b"", at)?;
             self.parameter_attributes(&mut result)?;
             self.address_space()?;
         }
