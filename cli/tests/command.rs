@@ -39,6 +39,13 @@ fn windows_text_gives_the_same_code() {
 }
 
 #[test]
+fn a_large_file_gives_the_same_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let large = format!("{}{GOOD}", "; a comment\n".repeat(200_000));
+    assert_eq!(compile(folder.path(), &large, "in.ll").stdout, compile(folder.path(), GOOD, "in.ll").stdout);
+}
+
+#[test]
 fn bad_input_leaves_the_output_alone() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old.ptx"), "old").unwrap();

@@ -6,12 +6,13 @@ use std::io::{self, Read, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use memmap2::MmapMut;
+use memmap2::Mmap;
 use tempfile::NamedTempFile;
 
 use crate::report::Failure;
 
-const HUGE_PAGE: usize = 2 << 20;
+/// An input of this size is mapped into memory.
+const LARGE_BYTES: usize = 2 << 20;
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -61,8 +62,8 @@ pub fn unwritable(path: &Path, cause: impl Display) -> Failure {
 /// The bytes of an input that may be large.
 pub enum Contents {
     Small(Vec<u8>),
-    /// In huge pages, since faults on ordinary ones would take a twentieth of the compile.
-    Large(MmapMut, usize),
+    /// New pages for a copy would take a twentieth of the compile, and in a virtual machine at times a quarter.
+    Large(Mmap),
 }
 
 impl Contents {
@@ -70,13 +71,10 @@ impl Contents {
         let length = if is_standard_stream(path) { 0 } else { fs::metadata(path)?.len() };
         match i32::try_from(length).map(|length| length as usize) {
             Err(_) => Err(io::Error::other("it is larger than 2 GiB")),
-            Ok(..HUGE_PAGE) => read(path).map(Contents::Small),
-            Ok(length) => {
-                let mut memory = MmapMut::map_anon(length.next_multiple_of(HUGE_PAGE))?;
-                #[cfg(target_os = "linux")]
-                let _ = memory.advise(memmap2::Advice::HugePage);
-                File::open(path)?.read_exact(&mut memory[..length]).map(|()| Contents::Large(memory, length))
-            }
+            Ok(..LARGE_BYTES) => read(path).map(Contents::Small),
+            // SAFETY: an input must not change while it is compiled, as the manual says. We never write one in place.
+            #[allow(unsafe_code)]
+            Ok(_) => unsafe { Mmap::map(&File::open(path)?) }.map(Contents::Large),
         }
     }
 }
@@ -87,7 +85,7 @@ impl Deref for Contents {
     fn deref(&self) -> &[u8] {
         match self {
             Contents::Small(bytes) => bytes,
-            Contents::Large(memory, length) => &memory[..*length],
+            Contents::Large(memory) => memory,
         }
     }
 }
