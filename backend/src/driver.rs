@@ -96,7 +96,6 @@ impl<'m, 'a> Driver<'m, 'a> {
 
     fn write(&self, batch: &[usize], pipeline: &mut Pipeline, emit: Emit, mut text: Vec<u8>) -> Result<Written> {
         text.clear();
-
         let mut written = Vec::with_capacity(batch.len());
         for &index in batch {
             contain(Some(&self.module.globals[index]), || emit(pipeline, index, &mut text))?;

@@ -78,8 +78,9 @@ impl<'m, 'a> R600<'m, 'a> {
 
     /// The size and the alignment of an argument.
     fn room_for(&self, parameter: &Parameter) -> (u64, u64) {
-        let layout = self.module.types.layout(held_type(parameter));
-        (layout.size, if is_in_place(parameter) && parameter.align != 0 { parameter.align } else { layout.align })
+        let types = &self.module.types;
+        let layout = if is_in_place(parameter) { parameter.pointee_layout(types) } else { types.layout(parameter.ty) };
+        (layout.size, layout.align)
     }
 
     fn local_address(&self, builder: &mut Builder, index: usize, variable: &Variable) -> Result<Value> {

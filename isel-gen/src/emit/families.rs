@@ -41,7 +41,8 @@ impl Emitter<'_> {
         let shape =
             |member: &Instruction| (member.outs.len(), self.builder(member, quote!(), quote!(), quote!()).to_string());
         let first = members.next().filter(|_| self.is_total(family))?;
-        members.all(|member| shape(member) == shape(first)).then(|| {
+        let common = shape(first);
+        members.all(|member| shape(member) == common).then(|| {
             let (name, (names, types)) = (identifier(&family.name), self.pick_parameters(family));
             let builder =
                 self.builder(first, quote!(build), quote!(#(#names: #types,)*), quote!(Self::pick(#(#names),*)));

@@ -29,10 +29,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { inputs, output, flags, threads, time_passes }: &Arguments) -> Result<(), Failure> {
-    let is_output =
-        |path: &PathBuf| !files::is_standard_stream(path) && path.canonicalize().ok() == output.canonicalize().ok();
-    if output.is_file() && inputs.iter().chain(&flags.link).any(is_output) {
-        return Err(files::unwritable(output, "it is also an input"));
+    if output.is_file() {
+        let existing = output.canonicalize().ok();
+        let is_output = |path: &PathBuf| !files::is_standard_stream(path) && path.canonicalize().ok() == existing;
+        if inputs.iter().chain(&flags.link).any(is_output) {
+            return Err(files::unwritable(output, "it is also an input"));
+        }
     }
     let execution = Execution { threads: threads.map_or(0, usize::from), measures: *time_passes, tracer: None };
     flags.with_compiler(inputs, execution, |compiler, inputs| write(compiler, inputs, output))
